@@ -1,0 +1,29 @@
+# What to run. Change a key here, with --configfile FILE, or with --config KEY=VALUE.
+# docs/configuration.md lists every key and every system's settings.
+
+# `snakemake --cores 8` runs these; `quick` runs those that train no neural network.
+systems:
+  [majority, lexicon, svm, svm-as-written, logreg, forest, tree, mlp, bert, bert-trans, ensemble,
+   vote-mlp-mlp, vote-svm-mlp, vote-mlp-svm, vote-svm-svm, utfpr-scratch, utfpr-reuse, utfpr-frozen]
+beyond: []
+
+seeds: [1, 2, 3]
+finetune_seeds: [1]
+
+# encoder (derived from small_encoder), fasttext-crawl (the paper's, 1.5 GB), or a file's path.
+vectors: encoder
+small_encoder: sentence-transformers/all-MiniLM-L6-v2
+
+# published (the authors' round trips), local (a model on this machine),
+# or deep-translator (sends the training posts to an online service).
+translation: {backend: published}
+
+# The systems that each extra experiment covers, when they are run.
+learning_curve: [svm]
+jamming: [utfpr-scratch, utfpr-frozen, svm, bert]
+
+settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
+own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}
+datasets: {} # such as {forum: {file: posts.xlsx, text: comment, label: verdict}}
+
+gpu_partition: null # on Slurm, the partition for fine-tuning jobs

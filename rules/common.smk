@@ -1,0 +1,109 @@
+# The plan, and the functions that turn it into each rule's inputs, params and resources.
+
+import json
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+# In a checkout the package lies in scripts/; in an install, the workflow lies in the package.
+HERE = Path(workflow.basedir)
+CODE = HERE / "scripts" if (HERE / "scripts/affront").is_dir() else HERE.parents[1]
+sys.path.insert(0, str(CODE))
+
+from affront import assets, integrity
+from affront.catalogue import Adopted, Combined, Reused, Trained
+from affront.errors import AffrontError
+from affront.provenance import usable_cores
+from affront.workflow import machine, sources
+from affront.workflow.digest import code_digest
+from affront.workflow.plan import Plan, Run
+from affront.workflow.sources import part
+
+try:
+    plan = Plan(config)
+except AffrontError as error:
+    print(f"error: {error}", file=sys.stderr, flush=True)
+    os._exit(1)  # Snakemake would bury any exception's one line under a traceback
+
+DATA = "results/data/{dataset}"
+RUN = "results/runs/{dataset}/{task}/{system}/seed{seed}"
+RUN_LOGS = "results/logs/{dataset}/{task}.{system}.seed{seed}"
+ENVIRONMENT = str(HERE / "envs/affront.yaml")
+ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exec
+
+uses_conda = any(
+    method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
+)
+python = "python" if uses_conda else shlex.quote(sys.executable)
+search_path = os.pathsep.join(filter(None, [str(CODE), os.environ.get("PYTHONPATH")]))
+STEP = (
+    f"PYTHONPATH={shlex.quote(search_path)} RAYON_NUM_THREADS=$OMP_NUM_THREADS "
+    f"{python} -m affront.steps"
+)
+
+if workflow.is_main_process:
+    machine.keep_records_with_results()
+    for path in integrity.set_aside_damaged():
+        logger.warning(f"{path} changed after it was written: it will be made again.")
+
+if not ON_CLUSTER:
+    # Snakemake believes --cores 8 on two cores, and limits neither memory nor GPUs by itself.
+    cores = workflow.resource_settings.cores or usable_cores()
+    workflow.register_resource("_cores", min(cores, usable_cores()))
+    for name, amount in ("mem_mb", machine.memory_mb()), ("gpu", machine.gpu_count()):
+        if amount and name not in workflow.global_resources:
+            workflow.register_resource(name, amount)
+
+
+wildcard_constraints:
+    dataset=r"[\w.-]+",
+    task=r"[a-z]+",
+    system=r"[\w-]+",
+    seed=r"\d+",
+    part=r"[\w-]+",
+
+
+def run_of(wildcards):
+    return Run(wildcards.dataset, wildcards.task, wildcards.system, int(wildcards.seed))
+
+
+def as_json(settings):
+    """One sorted string: Snakemake misses some changes in any other kind of param."""
+    return lambda wildcards: json.dumps(settings(wildcards), sort_keys=True)
+
+
+def step_code(step):
+    return lambda wildcards: code_digest(f"affront.steps.{step}")
+
+
+def model_code(step):
+    return lambda wildcards: code_digest(
+        f"affront.steps.{step}", plan.model_module(wildcards.system)
+    )
+
+
+def cost_of(cost, wildcards):
+    return cost or plan.trained(wildcards.system).cost
+
+
+def threads(cost=None):
+    def count(wildcards):
+        wanted = machine.NEEDS[cost_of(cost, wildcards)].threads
+        if ON_CLUSTER:
+            return wanted
+        return max(1, min(wanted, workflow.cores // max(1, machine.gpu_count())))
+
+    return count
+
+
+def memory(cost=None):
+    return lambda wildcards, attempt: min(
+        machine.NEEDS[cost_of(cost, wildcards)].mem_mb * attempt,
+        sys.maxsize if ON_CLUSTER else machine.memory_mb(),
+    )
+
+
+def minutes(cost=None):
+    return lambda wildcards: machine.NEEDS[cost_of(cost, wildcards)].minutes

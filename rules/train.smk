@@ -1,0 +1,28 @@
+# Needs a training part in the model's view. Makes a self-contained model folder for each seed.
+
+
+rule train:
+    input:
+        unpack(lambda wildcards: plan.training_inputs(run_of(wildcards))),
+    output:
+        directory(RUN + "/model"),
+    log:
+        RUN_LOGS + ".train.log",
+    wildcard_constraints:
+        system=plan.pattern(Trained),
+    conda:
+        ENVIRONMENT
+    threads: threads()
+    resources:
+        mem_mb=memory(),
+        runtime=minutes(),
+    params:
+        settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
+        code=model_code("train"),
+    shell:
+        "{STEP}.train --settings {params.settings:q} --code {params.code}"
+        " --posts {input.posts:q} --views {input.views:q}"
+        " --dev {input.dev:q} --dev-views {input.dev_views:q}"
+        " --vectors {input.vectors:q} --encoders {input.encoders:q}"
+        " --lexicons {input.lexicons:q} --source {input.source:q}"
+        " --soft-labels {input.soft_labels:q} --out {output:q} &> {log:q}"

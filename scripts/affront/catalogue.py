@@ -1,0 +1,151 @@
+"""The systems, as data. A row is trained, reuses another row's weights, or combines other rows."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from affront.assets import BERT, PIVOTS
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class System:
+    tasks: tuple[str, ...] = ("a", "c")  # the OLID tasks that it is run on
+    settings: Settings = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained(System):
+    model: str  # a module of affront.models, or "package.module:Class"
+    view: Literal["text", "tokens", "vectors"] = "text"
+    on_task: dict[str, Settings] = field(default_factory=dict)  # settings that differ by task
+    seeds: Literal["one", "seeds", "finetune_seeds"] = "seeds"  # one, or the config key
+    cost: Literal["light", "kernel", "recurrent", "finetune"] = "light"
+    multitask: bool = False  # one model serves all its tasks
+    validates: bool = False  # it stops early or calibrates on dev
+    lexicons: bool = False
+    pretrained_as: str | None = None  # a row, trained on emotions, whose weights it starts from
+    teacher: str | None = None  # a row whose soft labels it learns from
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reused(System):
+    source: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combined(System):
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adopted(System):
+    """Predictions that were made elsewhere."""
+
+    file: str
+
+
+def shallow(classifier: str, on_c: Settings | None = None, **options: Any) -> Trained:
+    """A classifier over pooled word vectors, set up as in the LTL-UDE authors' code."""
+    return Trained(
+        model="shallow",
+        view="vectors",
+        cost="kernel" if classifier == "svm" else "light",
+        settings={
+            "classifier": classifier,
+            "options": options,
+            "pooling": "sum",
+            "scaling": "zscore",
+            "resampling": "over",
+        },
+        on_task={"c": {"pooling": "mean", "resampling": "none"} | (on_c or {})},
+    )
+
+
+def voter(single: Trained, merge_rarest_into: int) -> Trained:
+    changes = {"resampling": "under", "merge_rarest_into": merge_rarest_into}
+    settings = single.settings | single.on_task["c"] | changes
+    return replace(single, tasks=("c",), settings=settings, on_task={}, cost="light")
+
+
+def changed(row: Trained, settings: Settings, **fields: Any) -> Trained:
+    return replace(row, settings=row.settings | settings, **fields)
+
+
+SVM = shallow("svm")
+MLP = shallow("mlp", on_c={"options": {"activation": "logistic", "alpha": 0.001, "tol": 0.1}})
+FINE_TUNED = Trained(
+    model="transformer",
+    seeds="finetune_seeds",
+    cost="finetune",
+    settings={
+        "encoders": [BERT],
+        "epochs": 3,
+        "learning_rate": 2e-5,
+        "batch_size": 32,
+        "max_length": 128,
+        "max_steps": None,
+    },
+)
+GRU = Trained(
+    model="gru",
+    view="tokens",
+    tasks=("a",),
+    cost="recurrent",
+    validates=True,
+    settings={
+        "character_size": 15,
+        "hidden_size": 60,
+        "layers": 2,
+        "dropout": 0.25,
+        "learning_rate": 0.003,
+        "batch_size": 64,
+        "epochs": 100,
+        "patience": 3,
+        "frozen": False,
+    },
+)
+
+LTL_UDE: dict[str, System] = {
+    "majority": Trained(model="majority", seeds="one"),
+    "lexicon": Trained(model="lexicon", view="tokens", tasks=("a",), seeds="one", lexicons=True),
+    "svm": SVM,
+    "svm-as-written": changed(
+        SVM, {"scaling": "minmax", "resampling": "none"}, tasks=("a",), seeds="one"
+    ),
+    "logreg": shallow("logreg", C=0.001),
+    "forest": shallow("forest"),
+    "tree": shallow("tree"),
+    "mlp": MLP,
+    "bert": FINE_TUNED,
+    "bert-trans": changed(FINE_TUNED, {"paraphrases": list(PIVOTS)}, tasks=("a",)),
+    "ensemble": Combined(
+        tasks=("a",), members=("bert", "svm", "logreg"), settings={"rule": "majority"}
+    ),
+    **{
+        f"vote-{first}-{second}": Combined(
+            tasks=("c",),
+            members=(f"{first}-oth-as-grp", f"{second}-oth-as-ind"),
+            settings={"rule": "two-vote"},
+        )
+        for first in ("mlp", "svm")
+        for second in ("mlp", "svm")
+    },
+}
+
+UTFPR: dict[str, System] = {
+    "utfpr-scratch": GRU,
+    "utfpr-reuse": replace(GRU, pretrained_as="utfpr-emotions"),
+    "utfpr-frozen": Reused(tasks=("a",), source="utfpr-scratch", settings={"frozen": True}),
+}
+
+# Rows that exist to serve others.
+HELPERS: dict[str, System] = {
+    "mlp-oth-as-ind": voter(MLP, 1),
+    "mlp-oth-as-grp": voter(MLP, 2),
+    "svm-oth-as-ind": voter(SVM, 1),
+    "svm-oth-as-grp": voter(SVM, 2),
+    "utfpr-emotions": changed(GRU, {"patience": 2}, tasks=("emotion",), seeds="one"),
+}
+
+CATALOGUE = LTL_UDE | UTFPR | HELPERS

@@ -1,0 +1,1 @@
+"""Data sets, and the files that jobs hand to each other."""

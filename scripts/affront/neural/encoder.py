@@ -1,0 +1,101 @@
+"""A Hugging Face encoder that turns each text into one vector, with a linear head on top."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+
+from affront.files import read_json, write_json
+from affront.neural.device import best_device, mixed_precision
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+LENGTH_STEP = 4
+TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
+
+
+class Encoder(torch.nn.Module):
+    """`pooling` is "mean" over the tokens, or "first": BERT's own use of its first token."""
+
+    def __init__(self, folder: Path, pooling: str, max_length: int, outputs: int = 0) -> None:
+        super().__init__()
+        self.device = best_device()
+        self.pooling, self.max_length, self.outputs = pooling, max_length, outputs
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        # On a CPU the fused attention has no dropout, and falls back to a slow path in fp32.
+        attention = "eager" if self.device.type == "cpu" else None
+        self.body = transformers.AutoModel.from_pretrained(
+            folder, dtype=torch.float32, attn_implementation=attention
+        )
+        self.head: torch.nn.Module = torch.nn.Identity()
+        if outputs:
+            linear = torch.nn.Linear(self.body.config.hidden_size, outputs)
+            torch.nn.init.normal_(linear.weight, std=0.02)
+            torch.nn.init.zeros_(linear.bias)
+            self.head = torch.nn.Sequential(torch.nn.Dropout(0.1), linear)
+        self.to(self.device).eval()
+
+    def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
+        if not len(texts):
+            return []
+        encoded = self.tokenizer(list(texts), truncation=True, max_length=self.max_length)
+        return [ids or [self.tokenizer.unk_token_id] for ids in encoded["input_ids"]]
+
+    def forward(self, posts: Sequence[list[int]], width: int = 0) -> torch.Tensor:
+        lengths = np.array([len(post) for post in posts])
+        present = np.arange(width or lengths.max()) < lengths[:, None]
+        padded = np.full(present.shape, self.tokenizer.pad_token_id or 0)
+        padded[present] = np.concatenate(posts)
+        ids, mask = (
+            torch.from_numpy(x).to(self.device, non_blocking=True) for x in (padded, present)
+        )
+        states = self.body(input_ids=ids, attention_mask=mask)
+        if self.pooling == "mean":
+            weights = mask.unsqueeze(-1)
+            pooled = (states.last_hidden_state * weights).sum(1) / weights.sum(1)
+        else:
+            pooled = states.get("pooler_output", states.last_hidden_state[:, 0])
+        with mixed_precision(self.device, enabled=False):
+            return self.head(pooled.float())
+
+    def infer(self, texts: Sequence[str]) -> np.ndarray:
+        """The output for each text.
+
+        Rounding in bf16 depends on a batch's shape. Here a text's own length fixes that shape, with
+        copies filling any spare rows, so its batch mates cannot move its output.
+        """
+        posts = self.tokenize(texts)
+        rows_by_width = defaultdict(list)
+        for row, post in enumerate(posts):
+            rows_by_width[min(-(-len(post) // LENGTH_STEP) * LENGTH_STEP, self.max_length)].append(
+                row
+            )
+        shape = len(posts), self.outputs or self.body.config.hidden_size
+        results = torch.empty(shape, device=self.device)
+        with torch.no_grad(), mixed_precision(self.device):
+            for width, rows in rows_by_width.items():
+                height = max(1, TOKENS_PER_BATCH[self.device.type] // width)
+                for start in range(0, len(rows), height):
+                    batch = rows[start : start + height]
+                    filled = batch + batch[:1] * (height - len(batch))
+                    results[batch] = self([posts[row] for row in filled], width)[: len(batch)]
+        return results.cpu().numpy()
+
+    def save(self, folder: Path) -> None:
+        self.body.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+        save_file(self.head.state_dict(), folder / "head.safetensors")
+        shape = {"pooling": self.pooling, "max_length": self.max_length, "outputs": self.outputs}
+        write_json(folder / "head.json", shape)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        encoder = cls(folder, **read_json(folder / "head.json"))
+        encoder.head.load_state_dict(load_file(folder / "head.safetensors"))
+        return encoder

@@ -1,0 +1,112 @@
+"""The training loop: seeded step by step, so that a killed job resumes to the very same result."""
+
+import logging
+import os
+import time
+import zipfile
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from affront.files import atomic
+
+log = logging.getLogger(__name__)
+
+MAX_GRADIENT_NORM = 1.0
+REPORT_SECONDS = 30
+CHECKPOINT_SECONDS = float(os.environ.get("AFFRONT_CHECKPOINT_SECONDS", 150))
+SORTED_RUN = 50  # batches whose posts are sorted together: little padding, yet new mates each epoch
+
+
+def grouped_batches(lengths: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """One epoch's batches of row numbers, each of similar lengths, in random order."""
+    order = rng.permutation(len(lengths))
+    batches = []
+    for start in range(0, len(order), size * SORTED_RUN):
+        rows = order[start : start + size * SORTED_RUN]
+        rows = rows[np.argsort(lengths[rows], kind="stable")]
+        batches += [rows[first : first + size] for first in range(0, len(rows), size)]
+    return [batches[index] for index in rng.permutation(len(batches))]
+
+
+class Trainer:
+    """Takes optimiser steps, and carries on from its checkpoint if there is one."""
+
+    def __init__(
+        self,
+        network: torch.nn.Module,
+        optimiser: torch.optim.Optimizer,
+        seed: int,
+        checkpoint: Path | None,
+        schedule: Callable[[int], float] = lambda step: 1.0,
+    ) -> None:
+        self.network, self.optimiser, self.schedule = network, optimiser, schedule
+        self.seed, self.checkpoint = seed, checkpoint
+        self.peak_rates = [group["lr"] for group in optimiser.param_groups]
+        self.step = 0
+        self.notes: dict[str, Any] = {}  # whatever else the caller needs after a kill
+        self.saved_at = time.monotonic()
+        if checkpoint and checkpoint.exists():
+            self.resume(checkpoint)
+
+    def run(
+        self, batches: Sequence[np.ndarray], loss: Callable[[np.ndarray], Any], first_step: int = 0
+    ) -> None:
+        """Train on the batches, numbered from `first_step`, that are not yet done."""
+        self.network.train()
+        remaining = batches[self.step - first_step :]
+        started = reported = time.monotonic()
+        posts = 0
+        for done, rows in enumerate(remaining, 1):
+            torch.manual_seed(self.seed << 32 | self.step)
+            value = loss(rows)
+            value.backward()
+            self.update()
+            posts += len(rows)
+            now = time.monotonic()
+            if now - reported > REPORT_SECONDS or done == len(remaining):
+                reported = now
+                left = timedelta(seconds=round((now - started) / done * (len(remaining) - done)))
+                log.info(
+                    f"step {self.step}/{first_step + len(batches)}, loss {value.item():.3f}, "
+                    f"{posts / (now - started):.1f} posts/s, {left} left"
+                )
+            if now - self.saved_at > CHECKPOINT_SECONDS:
+                self.save()
+        self.network.eval()
+
+    def update(self) -> None:
+        for group, peak in zip(self.optimiser.param_groups, self.peak_rates, strict=True):
+            group["lr"] = peak * self.schedule(self.step)
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        self.step += 1
+
+    def save(self) -> None:
+        if self.checkpoint:
+            state = self.step, self.notes, self.network.state_dict(), self.optimiser.state_dict()
+            with atomic(self.checkpoint) as draft:
+                torch.save(state, draft)
+        self.saved_at = time.monotonic()
+
+    def resume(self, checkpoint: Path) -> None:
+        if not is_intact(checkpoint):
+            log.warning("the checkpoint is damaged; starting again")
+            return
+        self.step, self.notes, weights, moments = torch.load(checkpoint, "cpu", weights_only=True)
+        self.network.load_state_dict(weights)
+        self.optimiser.load_state_dict(moments)
+        log.info(f"resuming at step {self.step}")
+
+
+def is_intact(checkpoint: Path) -> bool:
+    try:
+        with zipfile.ZipFile(checkpoint) as archive:
+            return archive.testzip() is None  # torch.load does not check the CRCs
+    except zipfile.BadZipFile:
+        return False

@@ -1,0 +1,55 @@
+"""What made a result: the commit, the libraries and the hardware."""
+
+import os
+import platform
+import subprocess
+import sys
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+LIBRARIES = {"sklearn": "scikit-learn"} | {
+    name: name for name in ("numpy", "pandas", "torch", "transformers", "onnxruntime")
+}
+
+
+def commit() -> str:
+    """The checkout's commit, or for an installed package its version."""
+    package = Path(__file__).parent
+
+    def git(*arguments: str) -> str:
+        command = ["git", "-C", str(package), *arguments]
+        return subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL).strip()
+
+    try:
+        git("ls-files", "--error-unmatch", __file__)  # an install may lie inside another repository
+        edited = git("status", "--porcelain", "--untracked-files=no", "--", ".")
+        return git("rev-parse", "--short=10", "HEAD") + ("+edits" if edited else "")
+    except (OSError, subprocess.CalledProcessError):
+        found = next(iter(metadata.distributions(name="affront")), None)
+        return f"affront {found.version}" if found else "unknown"
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def processor() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+def provenance() -> dict[str, Any]:
+    torch = sys.modules.get("torch")
+    return {
+        "commit": commit(),
+        "versions": {"python": platform.python_version()}
+        | {name: metadata.version(name) for key, name in LIBRARIES.items() if key in sys.modules},
+        "processor": processor(),
+        "gpu": torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None,
+        "threads": int(os.environ.get("OMP_NUM_THREADS") or usable_cores()),
+    }

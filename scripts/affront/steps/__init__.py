@@ -1,0 +1,1 @@
+"""One small module per rule: read, call the library, write."""

@@ -1,0 +1,1 @@
+"""What the Snakefile needs to plan a run. It imports neither Snakemake nor a model."""

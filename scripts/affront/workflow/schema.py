@@ -1,0 +1,96 @@
+"""What config.yaml may hold. Values are coerced, since `--config` delivers them as strings."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, FilePath, NonNegativeInt, PositiveInt
+
+from affront.assets import PIVOTS
+
+Share = Annotated[float, Field(gt=0, le=1)]
+Positive = Annotated[float, Field(gt=0)]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
+Seeds = Annotated[list[NonNegativeInt], Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+
+class SystemSettings(Section):
+    """Every setting that some system has. The catalogue says which has which, and the defaults."""
+
+    pooling: Literal["sum", "mean"] | None = None
+    scaling: Literal["zscore", "minmax", "none"] | None = None
+    resampling: Literal["over", "under", "none"] | None = None
+    options: dict[str, Any] | None = None
+    paraphrases: list[Literal[PIVOTS]] | None = None  # type: ignore[valid-type]
+    encoders: Annotated[list[str], Field(min_length=1)] | None = None
+    epochs: PositiveInt | None = None
+    max_steps: PositiveInt | None = None
+    learning_rate: Positive | None = None
+    layer_decay: Share | None = None
+    batch_size: PositiveInt | None = None
+    max_length: Annotated[int, Field(ge=8, le=512)] | None = None
+    character_size: PositiveInt | None = None
+    hidden_size: PositiveInt | None = None
+    layers: PositiveInt | None = None
+    dropout: Annotated[float, Field(ge=0, lt=1)] | None = None
+    patience: PositiveInt | None = None
+    noise: Annotated[float, Field(ge=0, le=1)] | None = None
+    lessons: bool | None = None
+    penalty: Positive | None = None
+
+
+class Translation(Section):
+    backend: Literal["published", "local", "deep-translator"] = "published"
+    service: Literal["google", "deepl", "microsoft", "libre", "yandex"] = "google"
+    url: str | None = None
+    model: str = "Helsinki-NLP/opus-mt-{source}-{target}"
+    prompt: str = ""
+    requests_per_second: Positive = 2
+    timeout: Positive = 20
+    attempts: PositiveInt = 5
+    max_failed_share: Annotated[float, Field(ge=0, le=1)] = 0.05
+
+
+class OwnSystem(Section):
+    encoder: str | None = None
+    model_class: Annotated[str, Field(pattern=r"^[\w.]+:\w+$")] | None = Field(None, alias="class")
+    predictions: FilePath | None = None
+    view: Literal["text", "tokens", "vectors"] = "text"
+    tasks: list[Literal["a", "b", "c"]] = ["a"]
+    settings: dict[str, Any] = {}
+    compare_with: str | None = None
+
+
+class OwnDataset(Section):
+    file: FilePath
+    text: str | None = None
+    label: str
+    positive: list[str] | str | None = None
+    group: str | None = None
+    systems: list[str] | None = None
+    encoder: str | None = None
+    folds: Annotated[int, Field(ge=2, le=20)] = 5
+    min_recall: Share | None = None
+    min_precision: Share | None = None
+    review_share: Share | None = None
+
+
+class Config(Section):
+    systems: list[str]
+    beyond: list[str]
+    seeds: Seeds
+    finetune_seeds: Seeds
+    vectors: str
+    small_encoder: str
+    translation: Translation
+    emotions: FilePath | None = None
+    learning_curve: list[str]
+    jamming: list[str]
+    disguises: list[str] = []
+    audit: list[str] = []
+    settings: dict[str, SystemSettings]
+    own_systems: dict[Name, OwnSystem]
+    datasets: dict[Name, OwnDataset]
+    gpu_partition: str | None = None

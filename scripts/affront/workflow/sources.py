@@ -1,0 +1,77 @@
+"""Where each data set's files and each pretrained model lie."""
+
+from pathlib import Path
+
+from affront import assets
+from affront.catalogue import Settings
+from affront.errors import AffrontError
+from affront.workflow.schema import Config
+
+DOWNLOADS = "results/downloads"
+CONVERTED_VECTORS = "results/data/vectors"
+VIEW_SUFFIXES = {"text": "parquet", "tokens": "tokens.parquet", "vectors": "vectors.npy"}
+
+
+def family(dataset: str) -> str:
+    """The data set that a fold, or the pre-training set, belongs to."""
+    return dataset.partition(".")[0].removesuffix("-emotions")
+
+
+def part(dataset: str, name: str, view: str = "text") -> str:
+    return f"results/data/{dataset}/{name}.{VIEW_SUFFIXES[view]}"
+
+
+def source_files(dataset: str, role: str) -> list[str]:
+    """The demo has a bundled stand-in, in the same format, for each download."""
+    if family(dataset) == "demo":
+        return [str(file) for file in sorted((assets.PACKAGE / "demo" / role).iterdir())]
+    return [f"{DOWNLOADS}/{path}" for path in assets.ROLES[role]]
+
+
+def pretrained_folder(model: str) -> str:
+    return model if Path(model).is_dir() else f"{DOWNLOADS}/models/{model}"
+
+
+def pinned(model: str) -> str:
+    """How results name a pretrained model."""
+    return f"{model}@{assets.REVISIONS[model]}" if model in assets.REVISIONS else model
+
+
+def vectors_folder(config: Config) -> str:
+    if config.vectors == "encoder":
+        return pretrained_folder(config.small_encoder)
+    return CONVERTED_VECTORS
+
+
+def vectors_file(config: Config) -> str:
+    return (
+        f"{DOWNLOADS}/{assets.FASTTEXT}" if config.vectors == "fasttext-crawl" else config.vectors
+    )
+
+
+def download_settings(path: str) -> Settings:
+    urls, checksum = assets.ASSETS[path].urls, assets.ASSETS[path].sha256
+    return {"name": path, "urls": urls, "checksum": checksum, "size": assets.SIZES.get(path)}
+
+
+def translation_inputs(config: Config, dataset: str, pivot: str) -> dict[str, list[str]]:
+    translation = config.translation
+    if translation.backend == "published":
+        if family(dataset) in config.datasets:
+            raise AffrontError(
+                f"published round trips exist for OLID only; for {family(dataset)}, set "
+                "translation.backend to local or deep-translator"
+            )
+        return {"published": source_files(dataset, pivot), "models": []}
+    language = pivot.partition("-")[0]
+    directions = [("en", language), (language, "en")] if translation.backend == "local" else []
+    models = [
+        translation.model.format(source=source, target=target) for source, target in directions
+    ]
+    return {"published": [], "models": [pretrained_folder(model) for model in models]}
+
+
+def translator(config: Config) -> Settings:
+    """The translation settings that can change a result."""
+    keys = {"published": set(), "local": {"model", "prompt"}, "deep-translator": {"service"}}
+    return config.translation.model_dump(include={"backend", *keys[config.translation.backend]})
