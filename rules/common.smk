@@ -29,7 +29,8 @@ except AffrontError as error:
 
 DATA = "results/data/{dataset}"
 RUN = "results/runs/{dataset}/{task}/{system}/seed{seed}"
-RUN_LOGS = "results/logs/{dataset}/{task}.{system}.seed{seed}"
+LOGS = "results/logs/{dataset}"
+RUN_LOGS = LOGS + "/{task}.{system}.seed{seed}"
 ENVIRONMENT = str(HERE / "envs/affront.yaml")
 ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exec
 

@@ -26,3 +26,22 @@ rule train:
         " --vectors {input.vectors:q} --encoders {input.encoders:q}"
         " --lexicons {input.lexicons:q} --source {input.source:q}"
         " --soft-labels {input.soft_labels:q} --out {output:q} &> {log:q}"
+
+
+rule reuse:
+    input:
+        lambda wildcards: plan.model(plan.parent_runs(run_of(wildcards))[0]),
+    output:
+        directory(RUN + "/model"),
+    log:
+        RUN_LOGS + ".reuse.log",
+    wildcard_constraints:
+        system=plan.pattern(Reused),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
+        code=step_code("reuse"),
+    shell:
+        "{STEP}.reuse --settings {params.settings:q} --source {input:q} --out {output:q} &> {log:q}"

@@ -1,14 +1,20 @@
 """Read a published data set into a training part and an evaluation part."""
 
+from collections.abc import Callable
 from pathlib import Path
+
+import pandas as pd
 
 from affront.data.olid import read_olid
 from affront.data.parts import write_part
+from affront.data.wassa import read_wassa
 from affront.steps.command import run
 
+READERS: dict[str, Callable[..., pd.DataFrame]] = {"posts": read_olid, "emotions": read_wassa}
 
-def main(sources: list[Path], out_train: Path, out_eval: Path) -> None:
-    posts = read_olid(*sources)
+
+def main(role: str, sources: list[Path], out_train: Path, out_eval: Path) -> None:
+    posts = READERS[role](*sources)
     write_part(posts[posts["split"] == "train"], out_train)
     write_part(posts[posts["split"] != "train"], out_eval)
 

@@ -211,6 +211,15 @@ class Plan:
             "views": [part(run.dataset, name, view) for name in parts],
         }
 
+    def combination_inputs(self, run: Run) -> dict[str, Any]:
+        members = self.parent_runs(run)
+        return {
+            "train": part(run.dataset, "train"),
+            "posts": [part(run.dataset, name) for name in self.predicted_parts(run)],
+            "models": [self.model(member) for member in members],
+            "predictions": [member.predictions for member in members],
+        }
+
     def cost(self, system: str) -> set[str]:
         """The costs of all the training that a system needs."""
         row = self.row(system)

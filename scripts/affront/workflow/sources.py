@@ -28,6 +28,17 @@ def source_files(dataset: str, role: str) -> list[str]:
     return [f"{DOWNLOADS}/{path}" for path in assets.ROLES[role]]
 
 
+def role(dataset: str) -> str:
+    return "emotions" if dataset.endswith("-emotions") else "posts"
+
+
+def dataset_files(config: Config, dataset: str) -> list[str]:
+    full_training_set = (
+        [str(config.emotions)] if dataset == "olid-emotions" and config.emotions else []
+    )
+    return source_files(dataset, role(dataset)) + full_training_set
+
+
 def pretrained_folder(model: str) -> str:
     return model if Path(model).is_dir() else f"{DOWNLOADS}/models/{model}"
 

@@ -1,0 +1,38 @@
+# Needs the training part. Makes its paraphrases through one pivot language, with their tokens.
+
+TRANSLATION = plan.config.translation
+# Not a param: a new time-out or rate changes no translation.
+TRANSLATION_LIMITS = TRANSLATION.model_dump_json()
+
+if TRANSLATION.backend == "deep-translator":
+    workflow.register_resource("translators", 1)  # one rate limit for all pivots
+
+
+rule back_translate:
+    input:
+        unpack(lambda wildcards: sources.translation_inputs(plan.config, **wildcards)),
+        posts=DATA + "/train.parquet",
+        tokens=DATA + "/train.tokens.parquet",
+    output:
+        posts=DATA + "/paraphrases-{pivot}.parquet",
+        tokens=DATA + "/paraphrases-{pivot}.tokens.parquet",
+    log:
+        LOGS + "/back_translate.{pivot}.log",
+    wildcard_constraints:
+        pivot="|".join(assets.PIVOTS),
+    localrule: TRANSLATION.backend != "local"  # compute nodes may have no network
+    conda:
+        ENVIRONMENT
+    threads: threads("finetune" if TRANSLATION.backend == "local" else "small")
+    resources:
+        mem_mb=memory("finetune" if TRANSLATION.backend == "local" else "small"),
+        runtime=minutes("finetune"),
+        translators=1,
+    params:
+        settings=as_json(lambda wildcards: sources.translator(plan.config)),
+        code=step_code("back_translate"),
+    shell:
+        "{STEP}.back_translate --settings {params.settings:q} --limits {TRANSLATION_LIMITS:q}"
+        " --pivot {wildcards.pivot} --posts {input.posts:q} --tokens {input.tokens:q}"
+        " --published {input.published:q} --models {input.models:q}"
+        " --out-posts {output.posts:q} --out-tokens {output.tokens:q} &> {log:q}"

@@ -1,0 +1,23 @@
+# Needs a model and the parts to predict. Makes one prediction file, for all their splits.
+
+
+rule predict:
+    input:
+        unpack(lambda wildcards: plan.prediction_inputs(run_of(wildcards))),
+    output:
+        RUN + "/predictions.tsv",
+    log:
+        RUN_LOGS + ".predict.log",
+    wildcard_constraints:
+        system=plan.pattern(Trained, Reused),
+    conda:
+        ENVIRONMENT
+    threads: threads()
+    resources:
+        mem_mb=memory(),
+        runtime=minutes(),
+    params:
+        code=model_code("predict"),
+    shell:
+        "{STEP}.predict --task {wildcards.task} --model {input.model:q}"
+        " --posts {input.posts:q} --views {input.views:q} --out {output:q} &> {log:q}"

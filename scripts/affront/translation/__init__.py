@@ -1,0 +1,1 @@
+"""Back-translation: paraphrases from a round trip through another language."""
