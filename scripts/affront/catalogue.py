@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from affront.assets import BERT, PIVOTS
+from affront.assets import BERT, MINILM, MPNET, PIVOTS, ROBERTA, TOXIC_BERT
 
 Settings = dict[str, Any]
 
@@ -21,11 +21,12 @@ class Trained(System):
     on_task: dict[str, Settings] = field(default_factory=dict)  # settings that differ by task
     seeds: Literal["one", "seeds", "finetune_seeds"] = "seeds"  # one, or the config key
     cost: Literal["light", "kernel", "recurrent", "finetune"] = "light"
-    multitask: bool = False  # one model serves all its tasks
-    validates: bool = False  # it stops early or calibrates on dev
+    multitask: bool = False  # one model serves all its tasks, and is calibrated on dev
+    validates: bool = False  # it stops early on dev
     lexicons: bool = False
     pretrained_as: str | None = None  # a row, trained on emotions, whose weights it starts from
     teacher: str | None = None  # a row whose soft labels it learns from
+    teaches: int | None = None  # how many posts it labels as a teacher; by default all
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +119,8 @@ LTL_UDE: dict[str, System] = {
     "tree": shallow("tree"),
     "mlp": MLP,
     "bert": FINE_TUNED,
-    "bert-trans": changed(FINE_TUNED, {"paraphrases": list(PIVOTS)}, tasks=("a",)),
+    # One pass over four versions of each post: about as many steps as bert's three over one.
+    "bert-trans": changed(FINE_TUNED, {"paraphrases": list(PIVOTS), "epochs": 1}, tasks=("a",)),
     "ensemble": Combined(
         tasks=("a",), members=("bert", "svm", "logreg"), settings={"rule": "majority"}
     ),
@@ -139,6 +141,48 @@ UTFPR: dict[str, System] = {
     "utfpr-frozen": Reused(tasks=("a",), source="utfpr-scratch", settings={"frozen": True}),
 }
 
+ALL_LEVELS = Trained(model="joint", tasks=("a", "b", "c"), multitask=True, seeds="one")
+OURS: dict[str, System] = {
+    "joint": changed(
+        ALL_LEVELS,
+        {
+            "encoders": [ROBERTA, MPNET, TOXIC_BERT],
+            "epochs": 2,
+            "learning_rate": 6e-5,
+            "layer_decay": 0.85,
+            "batch_size": 32,
+            "max_steps": None,
+            "noise": 0.1,
+            "lessons": True,
+        },
+        seeds="finetune_seeds",
+        cost="finetune",
+        teaches=36_000,
+    ),
+    "compact": changed(
+        ALL_LEVELS,
+        {
+            "encoders": [MINILM],
+            "epochs": 4,
+            "learning_rate": 2e-4,
+            "layer_decay": 0.9,
+            "batch_size": 64,
+            "max_steps": None,
+            "noise": 0.3,
+            "lessons": True,
+        },
+        model="compact",
+        cost="finetune",
+        teacher="joint",
+    ),
+    "linear": changed(
+        ALL_LEVELS,
+        {"penalty": 0.5, "noise": 0.1, "lessons": True},
+        model="linear",
+        teacher="compact",
+    ),
+}
+
 # Rows that exist to serve others.
 HELPERS: dict[str, System] = {
     "mlp-oth-as-ind": voter(MLP, 1),
@@ -148,4 +192,4 @@ HELPERS: dict[str, System] = {
     "utfpr-emotions": changed(GRU, {"patience": 2}, tasks=("emotion",), seeds="one"),
 }
 
-CATALOGUE = LTL_UDE | UTFPR | HELPERS
+CATALOGUE = LTL_UDE | UTFPR | OURS | HELPERS

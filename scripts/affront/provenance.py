@@ -36,6 +36,11 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def job_threads() -> int:
+    """The threads that Snakemake or the user allows, else one for each core."""
+    return int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or usable_cores())
+
+
 def processor() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
@@ -51,5 +56,5 @@ def provenance() -> dict[str, Any]:
         | {name: metadata.version(name) for key, name in LIBRARIES.items() if key in sys.modules},
         "processor": processor(),
         "gpu": torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None,
-        "threads": int(os.environ.get("OMP_NUM_THREADS") or usable_cores()),
+        "threads": job_threads(),
     }

@@ -169,7 +169,7 @@ class Plan:
     def training_inputs(self, run: Run) -> dict[str, list[str]]:
         row, settings, dataset = self.trained(run.system), self.settings(run), run.dataset
         parts = ["train", *(f"paraphrases-{pivot}" for pivot in settings.get("paraphrases", []))]
-        dev = ["eval"] if row.validates and not self.is_own(dataset) else []
+        dev = ["eval"] if (row.validates or row.multitask) and not self.is_own(dataset) else []
         source, teacher = self.helper(run, "pretrained_as"), self.helper(run, "teacher")
         return {
             "posts": [part(dataset, name) for name in parts],

@@ -1,0 +1,61 @@
+"""A small encoder in 8 bits, run by ONNX Runtime. Only training imports torch."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import pyarrow as pa
+from tokenizers import Tokenizer
+
+from affront.models.base import Examples, Job
+from affront.models.encoder_levels import MAX_LENGTH, EncoderLevels
+from affront.provenance import job_threads
+
+POSTS_PER_TASK = 32
+
+
+class Compact(EncoderLevels):
+    def learn(self, examples: Examples, job: Job) -> None:
+        from affront.neural.export import export
+
+        encoder = self.fine_tune(job.files["encoders"][0], examples, job, "encoder")
+        self.start(export(encoder), encoder.tokenizer.backend_tokenizer)
+
+    def start(self, network: bytes, tokenizer: Tokenizer) -> None:
+        self.network, self.tokenizer = network, tokenizer
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_LENGTH)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.add_session_config_entry(
+            "session.x64quantprecision", "1"
+        )  # no overflow without VNNI
+        self.session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+
+    def run(self, passages: pa.Array, outputs: list[str]) -> np.ndarray:
+        """Each passage runs alone, since the 8-bit scales come from the whole input of a run."""
+
+        def run_some(texts: list[str]) -> list[np.ndarray]:
+            inputs = ({"ids": np.array([self.tokenizer.encode(text).ids])} for text in texts)
+            return [np.hstack(self.session.run(outputs, one)) for one in inputs]
+
+        distinct = passages.dictionary_encode()
+        texts = distinct.dictionary.to_pylist() or [""]
+        tasks = [texts[at : at + POSTS_PER_TASK] for at in range(0, len(texts), POSTS_PER_TASK)]
+        with ThreadPoolExecutor(job_threads()) as pool:
+            results = pool.map(run_some, tasks) if len(tasks) > 1 else map(run_some, tasks)
+            return np.vstack([row for rows in results for row in rows])[distinct.indices.to_numpy()]
+
+    def logits(self, passages: pa.Array) -> np.ndarray:
+        return self.run(passages, ["logits"])
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        (folder / "network.onnx").write_bytes(self.network)
+        self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.start((folder / "network.onnx").read_bytes(), tokenizer)

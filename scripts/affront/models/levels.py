@@ -1,0 +1,103 @@
+"""What joint, compact and linear share: one normaliser, long posts read whole, calibration."""
+
+from abc import abstractmethod
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from affront.files import read_json, write_json
+from affront.models.base import Examples, Job, Model, Posts, Predictions, softmax
+from affront.text.normaliser import normalise
+from affront.text.passages import cut
+
+
+# The worst of many harmless passages scores higher than one of them does, by chance. So much is
+# taken off its log-odds for each doubling of their number, up to a limit.
+LENGTH_ALLOWANCE, MOST_ALLOWANCE = 0.25, 1.0
+
+
+class Levels(Model):
+    """A model of one task or several, whose logits lie side by side in the tasks' order."""
+
+    scale: np.ndarray  # these two calibrate the logits
+    bias: np.ndarray
+    leaning: np.ndarray  # added to choose the label: it favours rare classes, as macro-F1 does
+
+    @abstractmethod
+    def learn(self, examples: Examples, job: Job) -> None: ...
+
+    @abstractmethod
+    def logits(self, passages: pa.Array) -> np.ndarray: ...
+
+    @property
+    def class_counts(self) -> list[int]:
+        return [len(classes) for classes in self.classes.values()]
+
+    @property
+    def columns(self) -> dict[str, slice]:
+        ends = np.cumsum(self.class_counts)
+        return {
+            task: slice(end - count, end)
+            for task, end, count in zip(self.classes, ends, self.class_counts, strict=True)
+        }
+
+    def fit(self, examples: Examples, job: Job) -> None:
+        self.learn(examples, job)
+        width = sum(self.class_counts)
+        self.scale, self.bias, self.leaning = np.ones(width), np.zeros(width), np.zeros(width)
+        if job.validation is None:
+            return
+        from affront.models.calibration import calibrate
+
+        logits = self.read(normalise(job.validation.posts))
+        for task, columns in self.columns.items():
+            self.scale[columns], self.bias[columns], self.leaning[columns] = calibrate(
+                logits[:, columns], job.validation.levels[task], self.classes[task]
+            )
+
+    def read(self, posts: pa.Array) -> np.ndarray:
+        """Each normalised post's logits: its worst passage's, or for other labels the mean."""
+        passages, owners = cut(posts)
+        logits = self.logits(passages).astype(np.float64)
+        counts = np.bincount(owners, minlength=len(posts))
+        if "a" not in self.classes:
+            return mean_by_owner(logits, owners, counts)
+        order = np.argsort(owners)
+        if len(passages) > len(posts):
+            order = np.lexsort((logits[:, 1] - logits[:, 0], owners))  # OFF against NOT
+        worst = logits[order[np.cumsum(counts) - 1]]
+        worst[:, 1] -= np.minimum(LENGTH_ALLOWANCE * np.log2(counts), MOST_ALLOWANCE)
+        return worst
+
+    def predict_normalised(self, posts: pa.Array) -> dict[str, Predictions]:
+        logits = self.read(posts) * self.scale + self.bias
+        levels = {}
+        for task, columns in self.columns.items():
+            classes = self.classes[task]
+            chosen = (logits[:, columns] + self.leaning[columns]).argmax(axis=1)
+            probabilities = dict(zip(classes, softmax(logits[:, columns]).T, strict=True))
+            levels[task] = Predictions(np.array(classes, dtype=object)[chosen], probabilities)
+        return levels
+
+    def predict_levels(self, posts: Posts) -> dict[str, Predictions]:
+        return self.predict_normalised(normalise(posts))
+
+    def predict(self, posts: Posts) -> Predictions:
+        return next(iter(self.predict_levels(posts).values()))
+
+    def save(self, folder: Path) -> None:
+        fitted = {name: getattr(self, name).tolist() for name in ("scale", "bias", "leaning")}
+        write_json(folder / "calibration.json", fitted)
+
+    def load(self, folder: Path) -> None:
+        fitted = read_json(folder / "calibration.json")
+        self.scale, self.bias, self.leaning = (
+            np.array(fitted[name]) for name in ("scale", "bias", "leaning")
+        )
+
+
+def mean_by_owner(values: np.ndarray, owners: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    totals = np.zeros((len(counts), values.shape[1]))
+    np.add.at(totals, owners, values)
+    return totals / counts[:, None]

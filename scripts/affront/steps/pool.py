@@ -1,0 +1,38 @@
+"""Gather the posts that soft labels are made for."""
+
+from pathlib import Path
+
+from affront.data.parts import read_parts, write_part
+from affront.data.pool import build_pool, read_unlabelled
+from affront.steps.command import run
+
+EMOTION_WORDS = {"sad": "sad", "joy": "happy", "anger": "angry", "fear": "afraid"} | {
+    "surprise": "surprised",
+    "disgust": "disgusted",
+}
+
+
+def main(
+    train: Path,
+    held_out: Path,
+    paraphrases: list[Path],
+    emotions: Path,
+    unlabelled: list[Path],
+    out: Path,
+) -> None:
+    *abusive, harmless = map(read_unlabelled, unlabelled)
+    masked = read_parts([emotions])
+    restored = masked["text"].combine(
+        masked["label_emotion"],
+        lambda text, label: text.replace("[#TRIGGERWORD#]", EMOTION_WORDS[label]),
+    )
+    pool = build_pool(
+        [read_parts([train])["text"], *abusive],
+        [read_parts(paraphrases)["text"], restored, harmless[::3]],
+        read_parts([held_out])["text"],
+    )
+    write_part(pool, out)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,156 @@
+"""The normaliser that joint, compact and linear share: lower-case text, with disguises undone.
+
+Arrow splits a batch into words, and Python sees each distinct word once. Only the few posts with
+markup or spaced-out letters are also handled whole.
+"""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from affront.text.english import segment, zipf
+from affront.text.undisguise import ORDINARY, undisguise
+
+Texts = Sequence[str] | np.ndarray | pa.Array
+
+HANDLE, LINK = "@user", "url"  # as OLID has them
+LONGEST_CACHED = 200
+
+# Only real tags go: "<idiot>" is something that a person wrote.
+INLINE_TAG = r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|del|mark|code)(?: [\w-]+=[^<>]{0,300})?>"
+FORUM_TAG = r"\[/?(?:b|i|u|s|color|size|url|quote|spoiler)(?:=[^\[\]]{0,300})?\]"
+BLOCK_TAG = r"</?(?:br|p|div|li|ul|ol|blockquote|h\d|tr|td|pre)(?: [\w-]+=[^<>]{0,300})? ?/?>"
+SPACED = r"\b[A-Za-z](?: [A-Za-z013457]){2,}\b"
+NEEDS_WHOLE = rf"(?i)&#?\w+;|{INLINE_TAG}|{FORUM_TAG}|{BLOCK_TAG}|{SPACED}"
+
+PLAIN_PUNCTUATION = str.maketrans("‘’‚′`´“”„–—", "''''''\"\"\"--")
+# Controls, format characters and the like; emoji are named before these go.
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\ufffc\U000e0000-\U000e007f\u0300-\u036f]"
+)
+PIECE = re.compile(
+    r"(?P<link>(?:https?://|\bwww\.)\S+)"
+    r"|(?<![\w*$])(?P<handle>@@?\w+)"
+    r"|(?<!\w)#(?P<tag>[^\W\d]\w*)"
+    r"|(?P<word>(?<![^\W_])[^\W_](?:[._-][^\W_]){2,}(?![^\W_])"
+    r"|\$?[^\W_]++(?:[*@$!]{1,8}[^\W_]++)*+(?:[*$]{1,8})?)"
+)
+CAPITAL = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z]{3})(?=\d)")
+EMPHASIS = re.compile(r"^(?:\*+|_+|~~)|(?:(?<!\*)\*{1,3}|_{1,3}|~~)(?=[.,!?:;]{0,9}$)")
+REPEATED_MARK = re.compile(r"([^\w\s*])\1{3,}")
+
+
+def as_arrow(texts: Texts) -> pa.Array:
+    if isinstance(texts, pa.Array):
+        return texts.cast(pa.large_string())
+    return pa.array(texts, pa.large_string())
+
+
+@dataclass
+class Words:
+    """A batch of texts, each as a stretch of indices into the batch's distinct words."""
+
+    distinct: pa.Array
+    indices: np.ndarray
+    starts: np.ndarray  # one for each text, and the end of the last
+
+    @classmethod
+    def of(cls, texts: pa.Array) -> Self:
+        lists = pc.utf8_split_whitespace(texts)
+        encoded = lists.flatten().dictionary_encode()
+        return cls(encoded.dictionary, encoded.indices.to_numpy(), lists.offsets.to_numpy())
+
+    def sums(self, per_word: np.ndarray) -> np.ndarray:
+        """The total, for each text, of a whole number given for each distinct word."""
+        return np.diff(np.append(0, np.cumsum(per_word[self.indices]))[self.starts])
+
+
+def normalise(texts: Texts) -> pa.Array:
+    posts = as_arrow(texts)
+    special = pc.match_substring_regex(posts, NEEDS_WHOLE)
+    restored = [restore_post(post) for post in posts.filter(special).to_pylist()]
+    words = Words.of(pc.replace_with_mask(posts, special, as_arrow(restored)))
+    readings = as_arrow(
+        [
+            (remembered if len(word) <= LONGEST_CACHED else read_word)(word)
+            for word in words.distinct.to_pylist()
+        ]
+    )
+
+    # Words that have vanished go, and so does all but the first of a run of handles.
+    present = pc.binary_length(readings).to_numpy()[words.indices] > 0
+    handles = pc.equal(readings, HANDLE).to_numpy(zero_copy_only=False)[words.indices]
+    repeats = np.append(False, handles[1:] & handles[:-1])[: len(handles)]
+    repeats[words.starts[:-1]] = False
+    kept = present & ~repeats
+    starts = np.append(0, np.cumsum(kept))[words.starts]
+    lists = pa.LargeListArray.from_arrays(starts, readings.take(words.indices[kept]))
+    return pc.binary_join(lists, pa.scalar(" ", pa.large_string()))
+
+
+def restore_post(post: str) -> str:
+    post = html.unescape(html.unescape(post))  # exports often escape twice
+    post = re.sub(f"(?i){INLINE_TAG}|{FORUM_TAG}", "", re.sub(f"(?i){BLOCK_TAG}", " ", post))
+    return re.sub(rf"(?<!['’]){SPACED}", join_spaced, post)
+
+
+def join_spaced(match: re.Match[str]) -> str:
+    letters = match[0].replace(" ", "").lower()
+    if zipf(word := undisguise(letters)) > ORDINARY:
+        return word
+    pieces, all_known = segment(letters)
+    # A scale or a list of grades stays as it is. A longer run is words, if with a name among them.
+    return " ".join(pieces) if all_known or len(letters) >= 8 else match[0]
+
+
+def read_word(word: str) -> str:
+    """What one stretch of non-space stands for: any number of words."""
+    if not word.isascii():
+        word = INVISIBLE.sub(
+            "", unicodedata.normalize("NFKC", name_emoji(word).translate(PLAIN_PUNCTUATION))
+        )
+    elif word.isalpha():
+        return undisguise(word)
+    if word[:1] in ("*", "_", "~"):
+        word = EMPHASIS.sub("", word)
+    return " ".join(PIECE.sub(read_piece, REPEATED_MARK.sub(r"\1\1\1", word)).lower().split())
+
+
+remembered = lru_cache(1 << 18)(read_word)
+
+
+def read_piece(match: re.Match[str]) -> str:
+    if match["link"]:
+        return f" {LINK}"
+    if match["handle"]:
+        return HANDLE
+    if match["tag"]:
+        return " " + " ".join(
+            undisguise(part, in_hashtag=True) for part in CAPITAL.split(match["tag"])
+        )
+    return undisguise(match["word"])
+
+
+def name_emoji(word: str) -> str:
+    if max(word) < "\u203c":  # below the first emoji: spares most users the library's import
+        return word
+    import emoji
+
+    def name(token: emoji.Token) -> str:
+        if isinstance(token.value, str):
+            return token.value
+        label = (token.value.data or {}).get("en", "").strip(":")
+        return f" ({re.sub(r'_?[a-z-]+_skin_tone', '', label).replace('_', ' ')}) "
+
+    names = map(name, emoji.analyze(word, non_emoji=True, join_emoji=False))
+    return "".join(text if len(text) > 1 else "".join(run) for text, run in groupby(names))
