@@ -1,3 +1,5 @@
+"""affront's workflow. config.yaml says what to run, and rules/ has one file for each stage."""
+
 from snakemake.utils import min_version
 
 min_version("9.27")
@@ -7,12 +9,53 @@ configfile: workflow.basedir + "/config.yaml"
 
 
 include: "rules/common.smk"
+include: "rules/resources.smk"
 include: "rules/download.smk"
 include: "rules/prepare.smk"
 include: "rules/tokenize.smk"
 include: "rules/back_translate.smk"
 include: "rules/embed.smk"
 include: "rules/train.smk"
+include: "rules/teach.smk"
 include: "rules/predict.smk"
 include: "rules/combine.smk"
-include: "rules/teach.smk"
+include: "rules/evaluate.smk"
+include: "rules/report.smk"
+include: "rules/handlers.smk"
+
+
+rule all:
+    """Both papers, reproduced in full."""
+    default_target: True
+    input:
+        "results/reports/olid/report.html",
+
+
+rule quick:
+    """Every system that trains no neural network, on OLID."""
+    input:
+        "results/reports/olid/report.html",
+
+
+rule beyond:
+    """Our own models."""
+    input:
+        "results/reports/olid/report.html",
+
+
+rule demo:
+    """The whole workflow on a small bundled sample."""
+    input:
+        "results/reports/demo/report.html",
+
+
+rule download:
+    """All that the other targets need from the network."""
+    input:
+        targets.downloads(),
+
+
+rule publish:
+    """Add the finished runs on OLID to results/published."""
+    input:
+        "results/published/report.html",

@@ -5,7 +5,8 @@
 systems:
   [majority, lexicon, svm, svm-as-written, logreg, forest, tree, mlp, bert, bert-trans, ensemble,
    vote-mlp-mlp, vote-svm-mlp, vote-mlp-svm, vote-svm-svm, utfpr-scratch, utfpr-reuse, utfpr-frozen]
-beyond: []
+# `beyond` runs these. The peers toxic-bert and profanity-check can be added.
+beyond: [joint, compact, linear]
 
 seeds: [1, 2, 3]
 finetune_seeds: [1]
@@ -20,7 +21,10 @@ translation: {backend: published}
 
 # The systems that each extra experiment covers, when they are run.
 learning_curve: [svm]
-jamming: [utfpr-scratch, utfpr-frozen, svm, bert]
+jamming: [utfpr-scratch, utfpr-frozen, svm, bert, joint, compact, linear, toxic-bert, profanity-check]
+disguises: [compact, linear, profanity-check] # on all of dev, so only for fast systems
+audit: [joint, compact, linear, toxic-bert, profanity-check]
+comparisons: [[joint, bert], [joint, compact], [compact, toxic-bert], [linear, profanity-check]]
 
 settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
 own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}

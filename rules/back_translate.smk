@@ -19,7 +19,7 @@ rule back_translate:
     log:
         LOGS + "/back_translate.{pivot}.log",
     wildcard_constraints:
-        pivot="|".join(assets.PIVOTS),
+        pivot=any_of(assets.PIVOTS),
     localrule: TRANSLATION.backend != "local"  # compute nodes may have no network
     conda:
         ENVIRONMENT

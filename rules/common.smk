@@ -1,5 +1,6 @@
 # The plan, and the functions that turn it into each rule's inputs, params and resources.
 
+import atexit
 import json
 import os
 import re
@@ -13,13 +14,13 @@ CODE = HERE / "scripts" if (HERE / "scripts/affront").is_dir() else HERE.parents
 sys.path.insert(0, str(CODE))
 
 from affront import assets, integrity
-from affront.catalogue import Adopted, Combined, Reused, Trained
+from affront.catalogue import Combined, Reused, Trained
 from affront.errors import AffrontError
 from affront.provenance import usable_cores
-from affront.workflow import machine, sources
+from affront.workflow import machine, messages, sources
 from affront.workflow.digest import code_digest
 from affront.workflow.plan import Plan, Run
-from affront.workflow.sources import part
+from affront.workflow.targets import Targets, dataset_of
 
 try:
     plan = Plan(config)
@@ -27,12 +28,15 @@ except AffrontError as error:
     print(f"error: {error}", file=sys.stderr, flush=True)
     os._exit(1)  # Snakemake would bury any exception's one line under a traceback
 
+targets = Targets(plan, workflow.dag_settings.targets if workflow.dag_settings else ())
+
 DATA = "results/data/{dataset}"
 RUN = "results/runs/{dataset}/{task}/{system}/seed{seed}"
 LOGS = "results/logs/{dataset}"
 RUN_LOGS = LOGS + "/{task}.{system}.seed{seed}"
+REPORT = "results/{report}"
+REPORT_LOGS = "results/logs/{report}"
 ENVIRONMENT = str(HERE / "envs/affront.yaml")
-ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exec
 
 uses_conda = any(
     method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
@@ -49,14 +53,6 @@ if workflow.is_main_process:
     for path in integrity.set_aside_damaged():
         logger.warning(f"{path} changed after it was written: it will be made again.")
 
-if not ON_CLUSTER:
-    # Snakemake believes --cores 8 on two cores, and limits neither memory nor GPUs by itself.
-    cores = workflow.resource_settings.cores or usable_cores()
-    workflow.register_resource("_cores", min(cores, usable_cores()))
-    for name, amount in ("mem_mb", machine.memory_mb()), ("gpu", machine.gpu_count()):
-        if amount and name not in workflow.global_resources:
-            workflow.register_resource(name, amount)
-
 
 wildcard_constraints:
     dataset=r"[\w.-]+",
@@ -64,6 +60,12 @@ wildcard_constraints:
     system=r"[\w-]+",
     seed=r"\d+",
     part=r"[\w-]+",
+    report="reports/olid|reports/demo|published",
+
+
+def any_of(names):
+    """A wildcard constraint."""
+    return "|".join(map(re.escape, sorted(names))) or "(?!)"
 
 
 def run_of(wildcards):
@@ -83,28 +85,3 @@ def model_code(step):
     return lambda wildcards: code_digest(
         f"affront.steps.{step}", plan.model_module(wildcards.system)
     )
-
-
-def cost_of(cost, wildcards):
-    return cost or plan.trained(wildcards.system).cost
-
-
-def threads(cost=None):
-    def count(wildcards):
-        wanted = machine.NEEDS[cost_of(cost, wildcards)].threads
-        if ON_CLUSTER:
-            return wanted
-        return max(1, min(wanted, workflow.cores // max(1, machine.gpu_count())))
-
-    return count
-
-
-def memory(cost=None):
-    return lambda wildcards, attempt: min(
-        machine.NEEDS[cost_of(cost, wildcards)].mem_mb * attempt,
-        sys.maxsize if ON_CLUSTER else machine.memory_mb(),
-    )
-
-
-def minutes(cost=None):
-    return lambda wildcards: machine.NEEDS[cost_of(cost, wildcards)].minutes

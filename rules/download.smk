@@ -8,7 +8,7 @@ rule download_file:
     log:
         "results/logs/download/{path}.log",
     wildcard_constraints:
-        path="|".join(map(re.escape, assets.ASSETS)),
+        path=any_of(assets.ASSETS),
     localrule: True
     conda:
         ENVIRONMENT

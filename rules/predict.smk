@@ -16,6 +16,8 @@ rule predict:
     resources:
         mem_mb=memory(),
         runtime=minutes(),
+        gpu=gpus,
+        slurm_partition=partition,
     params:
         code=model_code("predict"),
     shell:

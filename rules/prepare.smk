@@ -38,3 +38,19 @@ rule jam:
         code=step_code("jam"),
     shell:
         "{STEP}.jam --part {wildcards.part} --posts {input:q} --out {output:q} &> {log:q}"
+
+
+rule prepare_audit:
+    input:
+        lambda wildcards: sources.source_files(wildcards.dataset, "audit"),
+    output:
+        DATA + "/audit.parquet",
+    log:
+        LOGS + "/audit.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=step_code("prepare_audit"),
+    shell:
+        "{STEP}.prepare_audit --source {input:q} --out {output:q} &> {log:q}"

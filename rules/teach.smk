@@ -37,6 +37,8 @@ rule teach:
     resources:
         mem_mb=memory(),
         runtime=minutes(),
+        gpu=gpus,
+        slurm_partition=partition,
     params:
         settings=as_json(lambda wildcards: {"posts": plan.trained(wildcards.system).teaches}),
         code=model_code("teach"),

@@ -16,6 +16,8 @@ rule train:
     resources:
         mem_mb=memory(),
         runtime=minutes(),
+        gpu=gpus,
+        slurm_partition=partition,
     params:
         settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
         code=model_code("train"),

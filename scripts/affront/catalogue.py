@@ -183,6 +183,18 @@ OURS: dict[str, System] = {
     ),
 }
 
+# Other people's tools, scored as they are.
+PEERS: dict[str, System] = {
+    "toxic-bert": Trained(
+        model="toxic_bert",
+        tasks=("a",),
+        seeds="one",
+        cost="finetune",
+        settings={"encoders": [TOXIC_BERT]},
+    ),
+    "profanity-check": Trained(model="profanity_check", tasks=("a",), seeds="one"),
+}
+
 # Rows that exist to serve others.
 HELPERS: dict[str, System] = {
     "mlp-oth-as-ind": voter(MLP, 1),
@@ -192,4 +204,5 @@ HELPERS: dict[str, System] = {
     "utfpr-emotions": changed(GRU, {"patience": 2}, tasks=("emotion",), seeds="one"),
 }
 
-CATALOGUE = LTL_UDE | UTFPR | OURS | HELPERS
+CATALOGUE = LTL_UDE | UTFPR | OURS | PEERS | HELPERS
+LAPTOP = ("linear", "bundled", "head")  # what is compared on a user's own posts by default

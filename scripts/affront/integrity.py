@@ -5,6 +5,7 @@ from pathlib import Path
 from affront.files import files_in, fingerprint, read_json, sha256, write_json
 
 LEDGER = Path("results/.records/checksums")
+CACHES = {("results", name) for name in ("downloads", "data", "runs")}  # reports may be edited
 
 
 def stamp(file: Path) -> list[int]:
@@ -13,6 +14,8 @@ def stamp(file: Path) -> list[int]:
 
 
 def record(output: Path) -> None:
+    if output.parts[:2] not in CACHES:
+        return
     files = {str(file): [sha256(file), stamp(file)] for file in files_in(output)}
     write_json(LEDGER / f"{fingerprint(str(output))}.json", {"output": str(output), "files": files})
 
@@ -21,8 +24,8 @@ def set_aside_damaged() -> list[Path]:
     """Rename each output whose bytes changed after its job ended, and return those."""
     damaged = []
     for entry in LEDGER.glob("*.json"):
-        output, files = (content := read_json(entry))["output"], content["files"]
-        output = Path(output)
+        content = read_json(entry)
+        output, files = Path(content["output"]), content["files"]
         moved = [name for name, (_, seen) in files.items() if not is_stamped(Path(name), seen)]
         if not moved or not output.exists():
             continue

@@ -11,7 +11,6 @@ from affront.models.base import Examples, Job, Model, Posts, Predictions, softma
 from affront.text.normaliser import normalise
 from affront.text.passages import cut
 
-
 # The worst of many harmless passages scores higher than one of them does, by chance. So much is
 # taken off its log-odds for each doubling of their number, up to a limit.
 LENGTH_ALLOWANCE, MOST_ALLOWANCE = 0.25, 1.0

@@ -3,33 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED
 
 import numpy as np
-import skops.io
-from imblearn.over_sampling import RandomOverSampler
-from imblearn.under_sampling import RandomUnderSampler
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
-from affront.errors import AffrontError
+from affront.models import fitted
 from affront.models.base import Examples, Job, Model, Posts, Predictions
-
-CLASSIFIERS = {
-    "svm": lambda: SVC(cache_size=800),
-    "logreg": LogisticRegression,
-    "forest": RandomForestClassifier,
-    "tree": DecisionTreeClassifier,
-    "mlp": MLPClassifier,
-}
-SCALERS = {"zscore": StandardScaler, "minmax": MinMaxScaler, "none": FunctionTransformer}
-SAMPLERS = {"over": RandomOverSampler, "under": RandomUnderSampler}
-TRUSTED = ["sklearn.neural_network._stochastic_optimizers.AdamOptimizer", "sklearn.tree._tree.Tree"]
 
 
 @dataclass
@@ -40,36 +18,40 @@ class Shallow(Model):
     scaling: str
     resampling: str
 
-    def features(self, posts: Posts) -> np.ndarray:
+    def pooled(self, posts: Posts) -> np.ndarray:
         words = np.maximum(posts["words"], 1)[:, None] if self.pooling == "mean" else 1
         return posts["sum"].astype(np.float64) / words
 
+    def scaled(self, pooled: np.ndarray) -> np.ndarray:
+        return (pooled - self.arrays["origin"]) / self.arrays["unit"]
+
     def fit(self, examples: Examples, job: Job) -> None:
-        scaler = SCALERS[self.scaling]()
-        features, labels = scaler.fit_transform(self.features(examples.posts)), examples.labels
-        if self.resampling != "none":
-            sampler = SAMPLERS[self.resampling](random_state=job.seed)
-            features, labels = sampler.fit_resample(features, labels)
-        try:
-            classifier = CLASSIFIERS[self.classifier]().set_params(
-                random_state=job.seed, **self.options
-            )
-            self.pipeline = make_pipeline(scaler, classifier.fit(features, labels.astype(str)))
-        except ValueError as error:
-            raise AffrontError(f"{self.classifier}: {error}") from error
+        from affront.models.estimators import fit_classifier, resample
 
-    def predict(self, posts: Posts) -> Predictions:
-        features = self.features(posts)
-        if hasattr(self.pipeline, "predict_proba"):
-            return Predictions.from_probabilities(
-                self.labels, self.pipeline.predict_proba(features)
-            )
-        return Predictions(self.pipeline.predict(features).astype(object))
-
-    def save(self, folder: Path) -> None:
-        skops.io.dump(
-            self.pipeline, folder / "pipeline.skops", compression=ZIP_DEFLATED, compresslevel=1
+        pooled = self.pooled(examples.posts)
+        origin, unit = {
+            "zscore": (pooled.mean(axis=0), pooled.std(axis=0)),
+            "minmax": (pooled.min(axis=0), np.ptp(pooled, axis=0)),
+            "none": (np.zeros(1), np.ones(1)),
+        }[self.scaling]
+        self.arrays = {"origin": origin, "unit": np.where(unit > 0, unit, 1)}
+        labels = examples.labels.astype(str)
+        rows = resample(labels, self.resampling, job.seed)
+        self.arrays |= fit_classifier(
+            self.classifier, self.options, self.scaled(pooled), labels, rows, job.seed
         )
 
+    def predict(self, posts: Posts) -> Predictions:
+        features = self.scaled(self.pooled(posts))
+        if self.classifier == "svm":
+            return Predictions(
+                np.array(self.labels, dtype=object)[fitted.svm(self.arrays, features)]
+            )
+        apply = fitted.trees if self.classifier in ("tree", "forest") else fitted.layers
+        return Predictions.from_probabilities(self.labels, apply(self.arrays, features))
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / "classifier.npz", allow_pickle=False, **self.arrays)
+
     def load(self, folder: Path) -> None:
-        self.pipeline = skops.io.load(folder / "pipeline.skops", trusted=TRUSTED)
+        self.arrays = dict(np.load(folder / "classifier.npz"))

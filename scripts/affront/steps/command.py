@@ -15,10 +15,11 @@ from typing import Any
 
 from affront import integrity
 from affront.errors import AffrontError
-from affront.files import draft_prefix
+from affront.files import draft_prefix, fingerprint
 
 Settings = dict[str, Any]
 
+LOCKS = Path("results/.records/locks")
 OPTIONS: dict[Any, dict[str, Any]] = {
     Settings: {"type": json.loads, "required": True},
     str: {"required": True},
@@ -52,9 +53,8 @@ def sole_writer(outputs: list[Path]) -> Iterator[None]:
     if not outputs:
         yield
         return
-    first = outputs[0]
-    first.parent.mkdir(parents=True, exist_ok=True)
-    with first.with_name(f".{first.name}.lock").open("w") as lock:
+    LOCKS.mkdir(parents=True, exist_ok=True)
+    with (LOCKS / fingerprint(str(outputs[0]))).open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX)
         except OSError:

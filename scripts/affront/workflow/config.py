@@ -34,6 +34,7 @@ def read_config(raw: dict[str, Any]) -> tuple[Config, dict[str, System]]:
 
     named = {key: getattr(config, key) for key in SYSTEM_LISTS} | {
         "settings": list(config.settings),
+        "comparisons": [name for pair in config.comparisons for name in pair],
         "compare_with": [own.compare_with for own in config.own_systems.values()],
         "datasets": [name for own in config.datasets.values() for name in own.systems or []],
     }
@@ -79,7 +80,10 @@ def own_row(name: str, own: OwnSystem) -> System:
     if sum(map(bool, (own.encoder, own.model_class, own.predictions))) != 1:
         raise AffrontError(f"own_systems.{name}: give one of encoder, class and predictions")
     if own.predictions:
-        return Adopted(tasks=tasks, file=str(own.predictions))
+        for file in (own.predictions.replace("{task}", task) for task in tasks):
+            if not Path(file).is_file():
+                raise AffrontError(f"own_systems.{name}: there is no file {file}")
+        return Adopted(tasks=tasks, file=own.predictions)
     if own.model_class:
         return Trained(model=own.model_class, view=own.view, tasks=tasks, settings=own.settings)
     row = replace(

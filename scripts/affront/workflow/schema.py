@@ -56,7 +56,7 @@ class Translation(Section):
 class OwnSystem(Section):
     encoder: str | None = None
     model_class: Annotated[str, Field(pattern=r"^[\w.]+:\w+$")] | None = Field(None, alias="class")
-    predictions: FilePath | None = None
+    predictions: str | None = None
     view: Literal["text", "tokens", "vectors"] = "text"
     tasks: list[Literal["a", "b", "c"]] = ["a"]
     settings: dict[str, Any] = {}
@@ -88,8 +88,9 @@ class Config(Section):
     emotions: FilePath | None = None
     learning_curve: list[str]
     jamming: list[str]
-    disguises: list[str] = []
-    audit: list[str] = []
+    disguises: list[str]
+    audit: list[str]
+    comparisons: list[tuple[str, str]]
     settings: dict[str, SystemSettings]
     own_systems: dict[Name, OwnSystem]
     datasets: dict[Name, OwnDataset]

@@ -1,0 +1,72 @@
+"""The bootstrap over posts. Splits of one size share their resamples, so comparisons are paired."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+RESAMPLES = 4000
+BLOCK = 1000  # posts; larger splits are resampled block by block, in bounded memory
+
+
+@lru_cache(16)
+def block_weights(size: int, block: int) -> np.ndarray:
+    """How often each resample draws each post. The first row is the sample itself."""
+    draws = np.random.default_rng([size, block]).integers(size, size=(RESAMPLES, size))
+    counts = np.bincount(
+        (draws + size * np.arange(RESAMPLES)[:, None]).ravel(), minlength=draws.size
+    )
+    return np.vstack([np.ones(size), counts.reshape(RESAMPLES, size)]).astype(np.float32)
+
+
+def totals(values: np.ndarray) -> np.ndarray:
+    """Each resample's column sums of a matrix that has one row for each post."""
+    blocks = -(-len(values) // BLOCK)
+    # A block takes every nth post, so that a sorted file does not make the blocks into strata.
+    parts = (values[block::blocks].astype(np.float32) for block in range(blocks))
+    return np.sum([block_weights(len(part), n) @ part for n, part in enumerate(parts)], axis=0)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A statistic on the sample (the first value) and on each resample."""
+
+    values: np.ndarray
+
+    @classmethod
+    def share(cls, hits: np.ndarray, among: np.ndarray) -> Self:
+        sums = totals(np.column_stack([hits * among, among]))
+        return cls(sums[:, 0] / np.maximum(sums[:, 1], 1))
+
+    @property
+    def value(self) -> float:
+        return float(self.values[0])
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = np.percentile(self.values[1:], [2.5, 97.5])
+        return float(low), float(high)
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, against zero."""
+        tail = min((self.values[1:] <= 0).sum(), (self.values[1:] >= 0).sum())
+        return min(1.0, 2 * (int(tail) + 1) / (RESAMPLES + 1))
+
+    def __sub__(self, other: "Estimate | float") -> "Estimate":
+        return Estimate(self.values - (other.values if isinstance(other, Estimate) else other))
+
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.value, "low": self.interval[0], "high": self.interval[1]}
+
+
+def mean(estimates: Sequence[Estimate]) -> Estimate:
+    return Estimate(np.mean([estimate.values for estimate in estimates], axis=0))
+
+
+def holm(p_values: Sequence[float]) -> np.ndarray:
+    order = np.argsort(p_values)
+    raised = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)
+    return np.minimum(np.maximum.accumulate(raised), 1)[np.argsort(order)]

@@ -1,0 +1,60 @@
+"""Applying fitted classifiers from plain arrays, which outlive any version of scikit-learn."""
+
+from collections.abc import Mapping
+from itertools import combinations
+
+import numpy as np
+
+from affront.models.base import softmax
+
+Arrays = Mapping[str, np.ndarray]
+
+KERNEL_ROWS = 1000
+ACTIVATIONS = {
+    "identity": lambda values: values,
+    "logistic": lambda values: (1 + np.tanh(values / 2)) / 2,
+    "relu": lambda values: np.maximum(values, 0),
+    "tanh": np.tanh,
+}
+
+
+def rbf(left: np.ndarray, right: np.ndarray, gamma: float) -> np.ndarray:
+    kernel = left @ (2 * gamma * right.T)
+    kernel -= gamma * (left**2).sum(axis=1)[:, None]
+    kernel -= gamma * (right**2).sum(axis=1)
+    return np.exp(kernel, out=kernel)
+
+
+def svm(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    """Class numbers. Each pair of classes has a column, which is positive for the first."""
+    margins = np.vstack(
+        [
+            rbf(rows, arrays["support"], float(arrays["gamma"])) @ arrays["weights"]
+            for rows in np.array_split(features, 1 + len(features) // KERNEL_ROWS)
+        ]
+    )
+    classes = int(arrays["classes"])
+    first, second = np.array(list(combinations(range(classes), 2))).T
+    winners = np.where(margins + arrays["intercepts"] > 0, first, second)
+    return (winners[:, :, None] == np.arange(classes)).sum(axis=1).argmax(axis=1)
+
+
+def layers(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    """The probabilities of a perceptron, or with one layer of a logistic regression."""
+    values = features
+    for layer in range(sum(name.startswith("weights") for name in arrays)):
+        inputs = ACTIVATIONS[str(arrays["activation"])](values) if layer else values
+        values = inputs @ arrays[f"weights{layer}"] + arrays[f"intercepts{layer}"]
+    # Two classes share one output, which is the second's log-odds.
+    return softmax(np.pad(values, [(0, 0), (int(values.shape[1] == 1), 0)]))
+
+
+def trees(arrays: Arrays, features: np.ndarray) -> np.ndarray:
+    """The mean of the class shares in the leaves that each post reaches."""
+    features, posts = features.astype(np.float32), np.arange(len(features))[:, None]
+    nodes = np.tile(arrays["roots"], (len(features), 1))
+    while (inner := arrays["left"][nodes] >= 0).any():
+        goes_left = features[posts, arrays["feature"][nodes]] <= arrays["threshold"][nodes]
+        children = np.where(goes_left, arrays["left"][nodes], arrays["right"][nodes])
+        nodes = np.where(inner, arrays["roots"] + children, nodes)
+    return arrays["shares"][nodes].mean(axis=1)

@@ -1,0 +1,69 @@
+"""What a run says before it starts, and after it fails."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from affront.assets import MINILM
+from affront.workflow.machine import gpu_count
+from affront.workflow.plan import Plan, Run
+
+FAILED_LOG = re.compile(r"^\s*log: (.+?)(?:, .*)? \(check log file", re.MULTILINE)
+
+# Measured on OLID (docs/speed.md), but for the GPU's, which is a guess.
+POSTS = {"b": 3_400, "c": 2_900}
+ALL_POSTS = 10_000
+POSTS_PER_SECOND = {"bf16": 16, "fp32": 5, "gpu": 400}  # BERT-base, on one core or one GPU
+SMALL_ENCODER_SPEED_UP = 7
+CORE_SECONDS = {"light": 10, "kernel": 40, "recurrent": 250}
+
+
+def fine_tuning_speed(cores: int) -> float:
+    if gpu_count():
+        return POSTS_PER_SECOND["gpu"] * gpu_count()
+    cpuinfo = Path("/proc/cpuinfo")
+    has_bf16 = cpuinfo.exists() and "_bf16" in cpuinfo.read_text()
+    return POSTS_PER_SECOND["bf16" if has_bf16 else "fp32"] * cores
+
+
+def seconds_to_train(plan: Plan, run: Run, cores: int) -> float:
+    row, settings = plan.trained(run.system), plan.settings(run)
+    if row.cost != "finetune":
+        return CORE_SECONDS[row.cost] / cores
+    posts = POSTS.get(run.task, ALL_POSTS) * (1 + len(settings.get("paraphrases", [])))
+    if row.teacher:
+        posts = plan.trained(row.teacher).teaches or posts
+    seen = posts * settings.get("epochs", 0)
+    if settings.get("max_steps"):
+        seen = min(seen, settings["max_steps"] * settings["batch_size"])
+    sizes = sum(
+        1 / SMALL_ENCODER_SPEED_UP if name == MINILM else 1 for name in settings["encoders"]
+    )
+    return (seen + row.teaches / 3 if row.teaches else seen) * sizes / fine_tuning_speed(cores)
+
+
+def forecast(plan: Plan, runs: Iterable[Run], cores: int) -> str | None:
+    """How long the training on OLID will take on this machine, if that is worth saying."""
+    minutes = sum(seconds_to_train(plan, run, cores) for run in runs if "olid" in run.dataset) / 60
+    if minutes < 3:
+        return None
+    duration = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:.1f} hours"
+    hardware = f"{gpu_count()} GPU(s)" if gpu_count() else f"{cores} core(s)"
+    return (
+        f"Training will take roughly {duration} on {hardware}. Progress is in results/logs/. "
+        "A run that is stopped carries on where it was."
+    )
+
+
+def failures(snakemake_log: str) -> str:
+    """Each failed job's cause and log. Without a network all downloads fail, and one says it all."""
+    causes = {}
+    for path in map(Path, FAILED_LOG.findall(snakemake_log)):
+        lines = path.read_text(errors="replace").strip().splitlines() if path.exists() else []
+        last = lines[-1] if lines else ""
+        if not re.match(r"error: |[\w.]+(Error|Exception)\b", last):
+            last = "error: the job was killed, or ran out of memory or time"
+        causes.setdefault(
+            "download" if "cannot download" in last else last, f"{last}\n  log: {path}"
+        )
+    return "\n".join(causes.values())
