@@ -13,13 +13,11 @@ PIVOTS = ("ru", "zh-TW", "ar")
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 BERT = "google-bert/bert-base-uncased"
 ROBERTA = "FacebookAI/roberta-base"
-MPNET = "sentence-transformers/all-mpnet-base-v2"
 TOXIC_BERT = "unitary/toxic-bert"
 REVISIONS = {
     MINILM: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
     ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
-    MPNET: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
     TOXIC_BERT: "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94",
 }
 

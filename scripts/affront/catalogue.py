@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from affront.assets import BERT, MINILM, MPNET, PIVOTS, ROBERTA, TOXIC_BERT
+from affront.assets import BERT, MINILM, PIVOTS, ROBERTA, TOXIC_BERT
 
 Settings = dict[str, Any]
 
@@ -146,7 +146,7 @@ OURS: dict[str, System] = {
     "joint": changed(
         ALL_LEVELS,
         {
-            "encoders": [ROBERTA, MPNET, TOXIC_BERT],
+            "encoders": [ROBERTA, TOXIC_BERT],
             "epochs": 2,
             "learning_rate": 6e-5,
             "layer_decay": 0.85,
