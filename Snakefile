@@ -21,6 +21,7 @@ include: "rules/predict.smk"
 include: "rules/combine.smk"
 include: "rules/evaluate.smk"
 include: "rules/report.smk"
+include: "rules/own.smk"
 include: "rules/handlers.smk"
 
 
@@ -47,6 +48,12 @@ rule demo:
     """The whole workflow on a small bundled sample."""
     input:
         "results/reports/demo/report.html",
+
+
+rule own:
+    """The data sets that the config lists: a model and a report for each."""
+    input:
+        expand("results/reports/{dataset}/report.html", dataset=plan.config.datasets),
 
 
 rule download:

@@ -24,6 +24,7 @@ class Trained(System):
     multitask: bool = False  # one model serves all its tasks, and is calibrated on dev
     validates: bool = False  # it stops early on dev
     lexicons: bool = False
+    on_bundled: bool = False  # it builds on the compact model that ships in the package
     pretrained_as: str | None = None  # a row, trained on emotions, whose weights it starts from
     teacher: str | None = None  # a row whose soft labels it learns from
     teaches: int | None = None  # how many posts it labels as a teacher; by default all
@@ -183,6 +184,14 @@ OURS: dict[str, System] = {
     ),
 }
 
+# For users' labels: the bundled compact model as it is, and with a new last layer.
+ON_BUNDLED: dict[str, System] = {
+    name: Trained(
+        model="head", tasks=("a",), seeds="one", on_bundled=True, settings={"reads": reads}
+    )
+    for name, reads in (("bundled", "score"), ("head", "vector"))
+}
+
 # Other people's tools, scored as they are.
 PEERS: dict[str, System] = {
     "toxic-bert": Trained(
@@ -204,5 +213,5 @@ HELPERS: dict[str, System] = {
     "utfpr-emotions": changed(GRU, {"patience": 2}, tasks=("emotion",), seeds="one"),
 }
 
-CATALOGUE = LTL_UDE | UTFPR | OURS | PEERS | HELPERS
+CATALOGUE = LTL_UDE | UTFPR | OURS | ON_BUNDLED | PEERS | HELPERS
 LAPTOP = ("linear", "bundled", "head")  # what is compared on a user's own posts by default

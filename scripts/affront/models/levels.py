@@ -56,14 +56,17 @@ class Levels(Model):
             )
 
     def read(self, posts: pa.Array) -> np.ndarray:
-        """Each normalised post's logits: its worst passage's, or for other labels the mean."""
+        """The logits of each normalised post, however long."""
         passages, owners = cut(posts)
-        logits = self.logits(passages).astype(np.float64)
-        counts = np.bincount(owners, minlength=len(posts))
+        return self.pool(self.logits(passages).astype(np.float64), owners)
+
+    def pool(self, logits: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """From passages to posts: the most offensive one, or for other labels the mean."""
         if "a" not in self.classes:
-            return mean_by_owner(logits, owners, counts)
+            return mean_by_owner(logits, owners)
+        counts = np.bincount(owners)
         order = np.argsort(owners)
-        if len(passages) > len(posts):
+        if len(owners) > len(counts):
             order = np.lexsort((logits[:, 1] - logits[:, 0], owners))  # OFF against NOT
         worst = logits[order[np.cumsum(counts) - 1]]
         worst[:, 1] -= np.minimum(LENGTH_ALLOWANCE * np.log2(counts), MOST_ALLOWANCE)
@@ -96,7 +99,8 @@ class Levels(Model):
         )
 
 
-def mean_by_owner(values: np.ndarray, owners: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def mean_by_owner(values: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    counts = np.bincount(owners)
     totals = np.zeros((len(counts), values.shape[1]))
     np.add.at(totals, owners, values)
     return totals / counts[:, None]

@@ -25,13 +25,15 @@ def main(
     task, everything = settings["task"], read_gold(posts, settings["task"])
     classes = sorted({*read_gold([train], task)["gold"], *everything["gold"]})
     tables, scores = [], {}
-    for seed, path in zip(settings["seeds"], predictions, strict=True):
-        table, gold = read_predictions(path), everything
+    folds = len(predictions) // len(settings["seeds"])  # a seed's predictions may come in folds
+    for number, seed in enumerate(settings["seeds"]):
+        paths = predictions[number * folds : (number + 1) * folds]
+        table, gold = pd.concat(map(read_predictions, paths)), everything
         if models:  # a vote's member may have predicted more splits than are its own to report
             table = table[table["split"].isin(gold["split"])]
         elif "split" in table:  # a user's file may cover some splits only
             gold = gold[gold["split"].isin(table["split"])]
-        table = align(table, gold, classes, path)
+        table = align(table, gold, classes, paths[0])
         table.insert(1, "seed", seed)
         tables.append(table)
         for split, rows in table.assign(gold=gold["gold"].to_numpy()).groupby("split"):

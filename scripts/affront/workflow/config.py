@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from affront.catalogue import CATALOGUE, FINE_TUNED, Adopted, System, Trained
+from affront.catalogue import CATALOGUE, FINE_TUNED, PEERS, Adopted, System, Trained
 from affront.errors import AffrontError, unknown
 from affront.workflow import schema
 from affront.workflow.schema import Config, OwnSystem, SystemSettings
@@ -20,7 +20,7 @@ SECTIONS: dict[str, type[schema.Section]] = {
 }
 SYSTEM_LISTS = ("systems", "beyond", "learning_curve", "jamming", "disguises", "audit")
 NAMED_VECTORS = ("encoder", "fasttext-crawl")
-RESERVED_DATASETS = re.compile("(olid|demo)(-emotions)?|vectors")
+RESERVED_DATASETS = re.compile("olid|demo|vectors|.*-emotions")
 
 
 def read_config(raw: dict[str, Any]) -> tuple[Config, dict[str, System]]:
@@ -48,9 +48,12 @@ def read_config(raw: dict[str, Any]) -> tuple[Config, dict[str, System]]:
     if config.vectors not in NAMED_VECTORS and not Path(config.vectors).is_file():
         raise unknown("value or file for vectors:", config.vectors, NAMED_VECTORS)
     for name, dataset in config.datasets.items():
+        for system in dataset.systems or []:
+            if system in PEERS or isinstance(rows[system], Adopted):
+                raise AffrontError(f"'{system}' cannot be trained on your labels")
         if RESERVED_DATASETS.fullmatch(name):
             raise AffrontError(f"datasets: the name '{name}' is taken by a built-in data set")
-        if sum(map(bool, (dataset.min_recall, dataset.min_precision, dataset.review_share))) > 1:
+        if sum(map(bool, dataset.targets().values())) > 1:
             raise AffrontError("give only one of min_recall, min_precision and review_share")
     return config, rows
 

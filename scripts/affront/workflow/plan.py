@@ -179,7 +179,7 @@ class Plan:
             "vectors": [sources.vectors_folder(self.config)] if row.view == "vectors" else [],
             "encoders": [sources.pretrained_folder(name) for name in settings.get("encoders", [])],
             "lexicons": sources.source_files(dataset, "lexicons") if row.lexicons else [],
-            "source": [self.model(source)] if source else [],
+            "source": [self.model(source)] if source else [sources.BUNDLED_MODEL] * row.on_bundled,
             "soft_labels": [f"{self.training_folder(teacher)}/soft-labels.parquet"]
             if teacher
             else [],

@@ -69,12 +69,21 @@ class OwnDataset(Section):
     label: str
     positive: list[str] | str | None = None
     group: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
     systems: list[str] | None = None
     encoder: str | None = None
     folds: Annotated[int, Field(ge=2, le=20)] = 5
     min_recall: Share | None = None
     min_precision: Share | None = None
     review_share: Share | None = None
+
+    def targets(self) -> dict[str, float | None]:
+        return self.model_dump(include={"min_recall", "min_precision", "review_share"})
+
+    def reading(self) -> dict[str, Any]:
+        """What preparing it depends on: another target or system does not read the file again."""
+        return self.model_dump(exclude={"file", "systems", "encoder", *self.targets()})
 
 
 class Config(Section):

@@ -8,6 +8,7 @@ from affront.errors import AffrontError
 from affront.workflow.schema import Config
 
 DOWNLOADS = "results/downloads"
+BUNDLED_MODEL = str(assets.PACKAGE / "bundled/compact")
 CONVERTED_VECTORS = "results/data/vectors"
 VIEW_SUFFIXES = {"text": "parquet", "tokens": "tokens.parquet", "vectors": "vectors.npy"}
 

@@ -1,6 +1,7 @@
 """Which systems each named target runs, and which results each report covers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -94,17 +95,28 @@ class Targets:
 
     def evaluation_inputs(self, dataset: str, task: str, system: str) -> dict[str, Any]:
         runs, row = self.plan.runs(dataset, task, system), self.plan.row(system)
-        adopted = isinstance(row, Adopted)
+        predicted = runs
+        if own := self.config.datasets.get(dataset):
+            folds = range(1, own.folds + 1)
+            predicted = [replace(runs[0], dataset=f"{dataset}.fold{fold}") for fold in folds]
+        files = {
+            "predictions": [run.predictions for run in predicted],
+            "models": [self.plan.model(run) for run in runs],
+        }
+        if isinstance(row, Adopted):
+            files = {"predictions": [row.file.replace("{task}", task)], "models": []}
+        parts = self.plan.scored_parts(dataset, task, system)
+        return files | {
+            "train": [part(dataset, "train")],
+            "posts": [part(dataset, name) for name in parts],
+        }
+
+    def choice_inputs(self, dataset: str) -> dict[str, list[str]]:
+        entries = self.entries(dataset)
         return {
-            "train": part(dataset, "train"),
-            "posts": [
-                part(dataset, name) for name in self.plan.scored_parts(dataset, task, system)
-            ],
-            "predictions": [
-                row.file.replace("{task}", task) if isinstance(row, Adopted) else run.predictions
-                for run in runs
-            ],
-            "models": [] if adopted else [self.plan.model(run) for run in runs],
+            "records": [record(f"reports/{dataset}", entry) for entry in entries],
+            "predictions": [packed_predictions(f"reports/{dataset}", entry) for entry in entries],
+            "models": [self.plan.model(self.plan.runs(dataset, *entry)[0]) for entry in entries],
         }
 
     def report_inputs(self, report: str) -> dict[str, Any]:

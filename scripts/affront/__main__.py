@@ -1,0 +1,3 @@
+from affront.cli import main
+
+main()

@@ -1,0 +1,152 @@
+"""Scoring a user's table: every row in order, or a review queue of the worst."""
+
+import heapq
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from affront.errors import AffrontError
+from affront.models.linear import Linear
+from affront.provenance import job_threads
+from affront.scorer import Scorer
+from affront.tables.table import Batch, Table, as_text, as_values, fold
+from affront.text.normaliser import normalise
+from affront.text.status import STATUSES
+
+PREFIX = "pred_"
+SLOW_BATCH = 2000  # rows between two moves of the progress bar, for all but the linear model
+
+Scored = tuple[Batch, dict[str, pa.Array]]
+
+
+@dataclass
+class Scoring:
+    scorer: Scorer
+    table: Table
+    text: int  # the position of the posts' column
+    replace: bool = False  # whether columns of ours that the table already has may go
+    advance: Callable[[int], None] = lambda rows: None
+    statuses: Counter[str] = field(default_factory=Counter)
+    labels: Counter[str] = field(default_factory=Counter)
+
+    def kept_columns(self, added: list[str]) -> list[int]:
+        clashes = [at for at, name in enumerate(self.table.names) if fold(name) in map(fold, added)]
+        if clashes and not self.replace:
+            name = self.table.names[clashes[0]]
+            raise AffrontError(f"the input already has a column '{name}'; --force replaces it")
+        return [at for at in range(len(self.table.names)) if at not in clashes]
+
+    def scored_batches(self, explain: bool) -> Iterator[Scored]:
+        # The linear model's work is mostly Arrow's and NumPy's, so threads share it. The other
+        # models use all cores by themselves.
+        is_linear = isinstance(self.scorer.reader.model, Linear)
+        batches = self.table.batches() if is_linear else sliced(self.table.batches())
+        workers = min(job_threads(), 4) if is_linear else 1
+
+        def score(batch: Batch) -> Scored:
+            return batch, self.scorer.score(as_text(batch[self.text]), explain)
+
+        for batch, columns in in_parallel(score, batches, workers):
+            for counter, name in (self.statuses, "status"), (self.labels, "label"):
+                counter.update(
+                    dict(map(dict.values, columns[name].drop_null().value_counts().to_pylist()))
+                )
+            self.advance(len(columns["status"]))
+            yield batch, columns
+
+    def tally(self) -> str:
+        statuses = ", ".join(f"{self.statuses[name]:,} {name}" for name in STATUSES)
+        labels = ", ".join(f"{count:,} {label}" for label, count in self.labels.most_common())
+        column = self.table.names[self.text]
+        return f"{self.statuses.total():,} row(s) of '{column}': {statuses}. Labels: {labels or 'none'}."
+
+    def every_row(self, explain: bool) -> tuple[list[str], Iterator[Batch]]:
+        added = [PREFIX + name for name in self.scorer.columns(explain)]
+        kept = self.kept_columns(added)
+        batches = (
+            [*(batch[at] for at in kept), *columns.values()]
+            for batch, columns in self.scored_batches(explain)
+        )
+        return [*(self.table.names[at] for at in kept), *added], batches
+
+    def review_queue(self, size: int) -> tuple[list[str], Iterator[Batch]]:
+        if not self.scorer.decision.positive or np.isnan(self.scorer.predict("test")["score"][0]):
+            raise AffrontError("--top needs a model that gives posts a score for a positive label")
+        ours = [*self.scorer.columns(explain=True), "repeats", "row"]
+        # A user's labels are often in a column called "decision".
+        decision = "review_decision" if "decision" in map(fold, self.table.names) else "decision"
+        added = [*(PREFIX + name for name in ours), decision]
+        kept = self.kept_columns(added)
+        queue = self.worst(size)
+        passages = self.scorer.passages(
+            [as_text([entry.cells[self.text]])[0].as_py() for entry in queue]
+        )
+        rows = [
+            [
+                *(entry.cells[at] for at in kept),
+                *entry.predicted,
+                passage,
+                entry.repeats,
+                entry.row,
+                None,
+            ]
+            for entry, passage in zip(queue, passages, strict=True)
+        ]
+        return [*(self.table.names[at] for at in kept), *added], iter(
+            [list(zip(*rows, strict=True))] if rows else []
+        )
+
+    def worst(self, size: int) -> list["Entry"]:
+        """Repeats have equal scores, so a post that has left the queue never comes back to it."""
+        queue: dict[str, Entry] = {}
+        first_row, cutoff = 1, -1.0
+        for batch, columns in self.scored_batches(explain=False):
+            scores = columns["score"].to_numpy(zero_copy_only=False)
+            rows = np.flatnonzero(scores >= cutoff)
+            keys = normalise(as_text(batch[self.text]).take(rows)).to_pylist()
+            cells, predicted = (list(map(as_values, part)) for part in (batch, columns.values()))
+            for row, key in zip(rows.tolist(), keys, strict=True):
+                if key not in queue:
+                    values = ([column[row] for column in part] for part in (cells, predicted))
+                    queue[key] = Entry(scores[row], first_row + row, *values)
+                queue[key].repeats += 1
+            first_row += len(scores)
+            queue = dict(
+                heapq.nsmallest(size, queue.items(), key=lambda item: (-item[1].score, item[1].row))
+            )
+            if len(queue) == size:
+                cutoff = min(entry.score for entry in queue.values())
+        return list(queue.values())
+
+
+@dataclass
+class Entry:
+    score: float
+    row: int
+    cells: list[Any]
+    predicted: list[Any]
+    repeats: int = 0
+
+
+def sliced(batches: Iterable[Batch]) -> Iterator[Batch]:
+    for batch in batches:
+        for start in range(0, len(batch[0]), SLOW_BATCH):
+            yield [column[start : start + SLOW_BATCH] for column in batch]
+
+
+def in_parallel(
+    work: Callable[[Batch], Scored], batches: Iterable[Batch], workers: int
+) -> Iterator[Scored]:
+    """In order, and never reading far ahead."""
+    with ThreadPoolExecutor(workers) as pool:
+        running: deque[Future[Scored]] = deque()
+        for batch in batches:
+            running.append(pool.submit(work, batch))
+            if len(running) > workers:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)

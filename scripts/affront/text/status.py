@@ -1,0 +1,22 @@
+"""Which posts can be scored at all."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from affront.text.normaliser import normalise
+
+STATUSES = ("ok", "empty", "not_english", "too_long")
+LONGEST_POST = 200_000  # characters
+SPREADSHEET_ERROR = r"^\s*(#(N/A|NV|(NAME|NOM|NOMBRE)\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR|WERT|BEZUG|VALEUR)!)|Err:\d+)\s*$"
+
+
+def readable(posts: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """Each post's place in STATUSES, and the normalised text of those that are ok."""
+    posts = posts.fill_null("")
+    too_long = pc.utf8_length(posts).to_numpy() > LONGEST_POST
+    unread = pc.or_(pa.array(too_long), pc.match_substring_regex(posts, SPREADSHEET_ERROR))
+    normalised = normalise(pc.if_else(unread, "", posts))
+    empty = pc.binary_length(normalised).to_numpy() == 0
+    status = np.select([too_long, empty], [STATUSES.index("too_long"), STATUSES.index("empty")])
+    return status, normalised.filter(~empty)
