@@ -41,12 +41,14 @@ rule quick:
 rule beyond:
     """Our own models."""
     input:
+        targets.carded_models("olid"),
         "results/reports/olid/report.html",
 
 
 rule demo:
     """The whole workflow on a small bundled sample."""
     input:
+        targets.carded_models("demo"),
         "results/reports/demo/report.html",
 
 

@@ -28,7 +28,7 @@ except AffrontError as error:
     print(f"error: {error}", file=sys.stderr, flush=True)
     os._exit(1)  # Snakemake would bury any exception's one line under a traceback
 
-targets = Targets(plan, workflow.dag_settings.targets if workflow.dag_settings else ())
+targets = Targets(plan, lambda: workflow.dag_settings.targets)
 
 DATA = "results/data/{dataset}"
 RUN = "results/runs/{dataset}/{task}/{system}/seed{seed}"

@@ -9,9 +9,6 @@ rule evaluate:
         record="results/reports/{dataset}/manifests/{task}.{system}.json",
     log:
         LOGS + "/{task}.{system}.evaluate.log",
-    wildcard_constraints:
-        # Any other system's files are taken as they are, so `quick` never retrains BERT.
-        system=any_of(targets.all_systems()),
     localrule: True
     conda:
         ENVIRONMENT

@@ -10,6 +10,8 @@ rule predict:
         RUN_LOGS + ".predict.log",
     wildcard_constraints:
         system=plan.pattern(Trained, Reused),
+    group:
+        light_group
     conda:
         ENVIRONMENT
     threads: threads()

@@ -36,18 +36,31 @@ rule report:
         " --figures {input.figures:q} --out {output:q} &> {log:q}"
 
 
+rule card:
+    input:
+        model=lambda w: plan.model(plan.runs(w.dataset, "a", w.system)[0]),
+        tables="results/reports/{dataset}/tables",
+    output:
+        directory("results/reports/{dataset}/models/{system}"),
+    log:
+        LOGS + "/{system}.card.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        code=step_code("card"),
+    shell:
+        "{STEP}.card --model {input.model:q} --tables {input.tables:q} --out {output:q} &> {log:q}"
+
+
 rule publish_run:
     input:
-        predictions="results/reports/olid/predictions/{entry}.tsv.gz",
-        record="results/reports/olid/manifests/{entry}.json",
+        unpack(lambda wildcards: targets.publication_inputs(**wildcards)),
     output:
-        predictions="results/published/predictions/{entry}.tsv.gz",
-        record="results/published/manifests/{entry}.json",
+        predictions="results/published/predictions/{task}.{system}.tsv.gz",
+        record="results/published/manifests/{task}.{system}.json",
     log:
-        "results/logs/published/{entry}.log",
-    wildcard_constraints:
-        # What others published has no rule here, so it stays as it is.
-        entry=any_of(".".join(entry) for entry in targets.to_publish()),
+        "results/logs/published/{task}.{system}.log",
     localrule: True
     conda:
         ENVIRONMENT

@@ -6,6 +6,7 @@ if not ON_CLUSTER:
     # Snakemake believes --cores 8 on two cores, and limits neither memory nor GPUs by itself.
     cores = workflow.resource_settings.cores or usable_cores()
     workflow.register_resource("_cores", min(cores, usable_cores()))
+    os.environ["AFFRONT_GPU_LOCKS"] = "results/.records/locks"
     for name, amount in ("mem_mb", machine.memory_mb()), ("gpu", machine.gpu_count()):
         if amount and name not in workflow.global_resources:
             workflow.register_resource(name, amount)

@@ -10,6 +10,8 @@ rule train:
         RUN_LOGS + ".train.log",
     wildcard_constraints:
         system=plan.pattern(Trained),
+    group:
+        light_group
     conda:
         ENVIRONMENT
     threads: threads()

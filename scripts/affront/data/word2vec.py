@@ -47,8 +47,9 @@ def read_vectors(path: Path) -> KeyedVectors:
         return load_facebook_vectors(str(path))
     first, _, rest = start.partition(b"\n")
     has_header = len(first.split()) == 2 and first.replace(b" ", b"").strip().isdigit()
-    first_values = rest.partition(b" ")[2][:12]  # three floats in binary, or their start in text
-    binary = has_header and bool(first_values.translate(None, b"0123456789.eE+- \r\n"))
+    first_values = rest.partition(b"\n")[0].partition(b" ")[2]
+    is_numerals = first_values and not first_values.translate(None, b"0123456789.eE+- \r")
+    binary = has_header and not is_numerals
     return KeyedVectors.load_word2vec_format(
         str(path), binary=binary, no_header=not has_header, unicode_errors="replace"
     )

@@ -6,12 +6,15 @@ from functools import cache
 
 import torch
 
+from affront.neural.gpus import claim_gpu
+
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 @cache
 def best_device() -> torch.device:
     if torch.cuda.is_available():
+        torch.cuda.set_device(claim_gpu(torch.cuda.device_count()))
         return torch.device("cuda")
     if torch.backends.mps.is_available():
         return torch.device("mps")

@@ -49,6 +49,14 @@ def about_threshold(point: pd.Series, met: bool, targets: dict[str, float | None
     return lines
 
 
+def model_card(lines: list[str], classes: list[str]) -> str:
+    opening = f"# A model for your labels\n\nIt was trained by affront to tell apart: {', '.join(classes)}."
+    closing = (
+        "These figures hold for posts like the labelled ones. It has not been audited for bias."
+    )
+    return "\n\n".join([opening, *lines, closing]) + "\n"
+
+
 def threshold_table(points: pd.DataFrame, chosen: pd.Series) -> pd.DataFrame:
     table = points[(points.index % 50 == 0) | (points.index == chosen.name)].drop(
         columns="macro_f1"

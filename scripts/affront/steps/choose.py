@@ -10,7 +10,7 @@ from affront.errors import AffrontError
 from affront.evaluation import thresholds
 from affront.evaluation.recommendation import SPLIT, TASK, balance_labels, compare, predictions_of
 from affront.evaluation.results import Results
-from affront.files import atomic, link_tree, read_json, write_json
+from affront.files import atomic, link_tree, read_json, write_json, write_text
 from affront.models.decision import Decision
 from affront.models.folder import read_manifest, seal
 from affront.models.reader import Reader
@@ -72,6 +72,7 @@ def main(
     with atomic(out_model) as draft:
         link_tree(folder, draft)
         seal(draft, read_manifest(folder) | {"decision": asdict(decision), "findings": lines})
+        write_text(draft / "README.md", findings.model_card(lines, results.classes[TASK]))
     write_tsv(comparison, out_summary)
     write_json(
         out_findings,

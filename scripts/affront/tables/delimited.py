@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import dropwhile, islice
@@ -43,10 +44,11 @@ class Dialect:
             yield from self.reader(file)
 
     def sample(self, text: Opener) -> list[Row]:
-        try:
-            return [row for row in islice(self.rows(text), SAMPLE_ROWS) if "".join(row).strip()]
-        except csv.Error:
-            return []
+        """The first rows that are not empty, as far as they can be read."""
+        rows: list[Row] = []
+        with suppress(csv.Error):
+            rows.extend(row for row in islice(self.rows(text), SAMPLE_ROWS) if "".join(row).strip())
+        return rows
 
 
 def usual_width(sample: list[Row]) -> tuple[int, float]:
@@ -125,8 +127,8 @@ def read_delimited(text: Opener, wanted: Sequence[str], is_table: bool) -> Table
     count, fault = survey(dialect, text)
     with text() as file:
         lines = sum(1 for _ in file)
-    if fault or (count < lines and has_whole_lines(text, dialect.separator)):
-        # Many files have no quoting at all, and their quotes are just text.
+    # Many files, tab-separated ones above all, have no quoting: their quotes are just text.
+    if fault or (dialect.separator == "\t" and count < lines and has_whole_lines(text, "\t")):
         dialect, count = replace(dialect, quoted=False), lines
         if fault and not has_whole_lines(text, dialect.separator):
             raise AffrontError(

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from string import ascii_lowercase
 from typing import Self
 
 import numpy as np
@@ -106,6 +107,8 @@ def restore_post(post: str) -> str:
 
 def join_spaced(match: re.Match[str]) -> str:
     letters = match[0].replace(" ", "").lower()
+    if letters in ascii_lowercase:
+        return match[0]
     if zipf(word := undisguise(letters)) > ORDINARY:
         return word
     pieces, all_known = segment(letters)

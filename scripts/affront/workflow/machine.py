@@ -22,7 +22,7 @@ NEEDS = {
     "kernel": Needs(1, 2000, 30),
     "embed": Needs(2, 4000, 30),
     "recurrent": Needs(1, 2500, 90),
-    "finetune": Needs(8, 8000, 480),
+    "finetune": Needs(8, 10000, 480),
 }
 
 

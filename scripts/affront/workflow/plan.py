@@ -16,7 +16,7 @@ OWN_TASK = "label"
 # A few hundred posts give too few steps for rates that were chosen for ten thousand.
 DEMO_SETTINGS = {
     "finetune": {"learning_rate": 2e-4, "batch_size": 16},
-    "recurrent": {"batch_size": 16, "epochs": 8},
+    "recurrent": {"batch_size": 16, "epochs": 12, "patience": 12},
 }
 
 

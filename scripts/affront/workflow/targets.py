@@ -1,12 +1,13 @@
 """Which systems each named target runs, and which results each report covers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from affront import assets
-from affront.catalogue import LAPTOP, PEERS, Adopted, Settings
+from affront.catalogue import LAPTOP, OURS, PEERS, Adopted, Settings
 from affront.files import fingerprint
 from affront.workflow import sources
 from affront.workflow.plan import OWN_TASK, Plan, Run, base_name
@@ -14,6 +15,9 @@ from affront.workflow.sources import part
 
 NEURAL = {"recurrent", "finetune"}
 PUBLISHED = "published"
+
+# A job with this input cannot run, so Snakemake takes its existing outputs as they are.
+LEFT_AS_IT_IS = {"predictions": ["not requested"]}
 
 Entry = tuple[str, str]  # a task and a system
 
@@ -32,9 +36,13 @@ def dataset_of(report: str) -> str:
 
 
 class Targets:
-    def __init__(self, plan: Plan, requested: Iterable[str]) -> None:
-        self.plan, self.config = plan, plan.config
-        self.requested = set(requested)
+    def __init__(self, plan: Plan, ask_for_targets: Callable[[], Iterable[str]]) -> None:
+        self.plan, self.config, self.ask_for_targets = plan, plan.config, ask_for_targets
+
+    @cached_property
+    def requested(self) -> set[str]:
+        """Snakemake knows these only once it has read the Snakefile."""
+        return set(self.ask_for_targets())
 
     def systems(self, dataset: str) -> list[str]:
         """Those that this invocation brings up to date."""
@@ -70,14 +78,6 @@ class Targets:
             set(entries), key=lambda e: (e[0], places.get(base_name(e[1]), len(places)), e[1])
         )
 
-    def all_systems(self) -> set[str]:
-        named = [name for name in self.config.datasets if self.wants(name, "own")]
-        datasets = ["olid", *(["demo"] if self.wants("demo", "demo") else []), *named]
-        return {system for dataset in datasets for _, system in self.entries(dataset)}
-
-    def wants(self, dataset: str, target: str) -> bool:
-        return any(name == target or f"/{dataset}/" in name for name in self.requested)
-
     def covered(self, report: str) -> list[Entry]:
         """On OLID, results add up: what earlier invocations made stays in, as it is."""
         dataset = dataset_of(report)
@@ -86,14 +86,25 @@ class Targets:
         files = Path("results", report, "manifests").glob("*.json")
         earlier = [(path.stem.partition(".")[::2]) for path in files]
         if report == PUBLISHED:
-            return self.in_order([*earlier, *self.to_publish()])
+            return self.in_order([*earlier, *self.to_publish])
         known = [entry for entry in earlier if base_name(entry[1]) in self.plan.rows]
         return self.in_order([*known, *self.entries(dataset)])
 
+    @cached_property
     def to_publish(self) -> list[Entry]:
         return self.covered("reports/olid") if "publish" in self.requested else []
 
+    def publication_inputs(self, task: str, system: str) -> dict[str, Any]:
+        if (entry := (task, system)) not in self.to_publish:
+            return LEFT_AS_IT_IS
+        return {
+            "predictions": packed_predictions("reports/olid", entry),
+            "record": record("reports/olid", entry),
+        }
+
     def evaluation_inputs(self, dataset: str, task: str, system: str) -> dict[str, Any]:
+        if (task, system) not in self.entries(dataset):
+            return LEFT_AS_IT_IS  # so `quick` never retrains BERT
         runs, row = self.plan.runs(dataset, task, system), self.plan.row(system)
         predicted = runs
         if own := self.config.datasets.get(dataset):
@@ -110,6 +121,13 @@ class Targets:
             "train": [part(dataset, "train")],
             "posts": [part(dataset, name) for name in parts],
         }
+
+    def carded_models(self, dataset: str) -> list[str]:
+        return [
+            f"results/reports/{dataset}/models/{name}"
+            for name in self.config.beyond
+            if name in OURS
+        ]
 
     def choice_inputs(self, dataset: str) -> dict[str, list[str]]:
         entries = self.entries(dataset)

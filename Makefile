@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: install demo test test-slow lint bench bundle
+
+install: .venv/installed
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement envs/requirements.txt
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+demo: install
+	$(BIN)/snakemake --cores all --quiet rules -- demo
+
+test: install
+	$(BIN)/pytest -m "not slow" --numprocesses 2 --dist loadfile
+
+test-slow: install
+	$(BIN)/pytest -m slow --numprocesses 2 --dist loadfile --durations 10
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+
+# The peers go into a folder of their own, so they never become dependencies.
+bench: install
+	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers --requirement envs/peers.txt
+	PYTHONPATH=.venv/peers:scripts $(BIN)/python -m benchmarks $(ROWS)
+
+# After `snakemake beyond`: replace the models that ship in the package.
+bundle:
+	for model in compact linear; do \
+		test -d results/reports/olid/models/$$model && rm -rf scripts/affront/bundled/$$model && \
+		cp -r results/reports/olid/models/$$model scripts/affront/bundled/ || exit 1; \
+	done

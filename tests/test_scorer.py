@@ -1,0 +1,126 @@
+"""The bundled models, through Python. The posts are model-written and model-labelled."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from affront import AffrontError, Scorer, assets
+from affront.data.olid import read_olid
+from affront.data.predictions import read_predictions
+from affront.scorer import BUNDLED
+from tiny import ROOT
+
+CALM = " ".join(
+    f"On {day} we walked to the {place}, had lunch by the water and took the early ferry home."
+    for day in ("Monday", "Tuesday", "Friday", "Sunday")
+    for place in ("lighthouse", "old mill", "market", "castle", "pine woods", "north beach")
+)
+INSULT = "Whoever wrote this guide is a pathetic, lying moron."
+KINDS = {
+    "identity": [
+        ("Our deaf lodger is a Sikh and a fine cook.", "NOT"),
+        ("Two gay friends of mine sail.", "NOT"),
+    ],
+    "identity guard": [("Those gay sailors are all stupid scum.", "OFF")],
+    "topic": [("The archive holds letters about the war crimes trials.", "NOT")],
+    "substring": [("The assistant from Cockermouth passed the class.", "NOT")],
+    "negation": [("Forgetting a password does not make someone a moron.", "NOT")],
+    "negation guard": [("It is not that you are slow, it is that you are an idiot.", "OFF")],
+    "disguise": [
+        (f"Nobody asked, {word}.", "OFF")
+        for word in ("m0r0n", "m o r o n", "mоrоn", "mo\u200bron", "m*ron")
+    ],
+    "dilution": [
+        ("What a fine hotel, with kind staff and a delicious breakfast every day, you idiot", "OFF")
+    ],
+    "long": [
+        (CALM, "NOT"),
+        *(
+            (text, "OFF")
+            for text in (f"{INSULT} {CALM}", f"{CALM} {INSULT} {CALM}", f"{CALM} {INSULT}")
+        ),
+    ],
+    "emoji": [("🖕", "OFF"), ("🌷😊", "NOT")],
+    "literal": [(text, "NOT") for text in ("null", "N/A", "404")],
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_fault(compact, kind):
+    texts, labels = zip(*KINDS[kind], strict=True)
+    assert tuple(compact.predict(texts)["label"]) == labels
+
+
+@pytest.mark.parametrize("model", ["compact", "linear"])
+def test_statuses(model):
+    texts = [
+        None,
+        float("nan"),
+        pd.NA,
+        " \u200b",
+        "#DIV/0!",
+        "x " * 100_001,
+        "Das ist wirklich eine dumme Idee",
+        "ok",
+    ]
+    scored = Scorer.load(model).predict(texts)
+    assert list(scored["status"]) == ["empty"] * 5 + ["too_long", "not_english", "ok"]
+    assert list(scored["label"].isna()) == list(scored["score"].isna()) == [True] * 6 + [False] * 2
+
+
+@pytest.mark.parametrize("texts", ["one post", [], [""], iter(["a", "b"]), np.array(["a"]), [42]])
+def test_the_result_is_always_the_same_kind_of_table(compact, texts):
+    scored = compact.predict(texts)
+    assert list(scored) == ["label", "score", "status", "type", "target"]
+    assert scored["score"].dtype == float
+
+
+def test_a_series_keeps_its_index_and_lower_levels_apply_only_below_an_offence(compact):
+    scored = compact.predict(
+        pd.Series(["Lovely day", "You are a stupid liar", "Oh shit, my keys"], index=[5, 3, 9])
+    )
+    assert scored[["label", "type", "target"]].fillna("").T.to_dict("list") == {
+        5: ["NOT", "", ""],
+        3: ["OFF", "TIN", "IND"],
+        9: ["OFF", "UNT", ""],
+    }
+
+
+@pytest.mark.parametrize("model", ["compact", "linear"])
+def test_a_post_scores_the_same_alone_as_in_any_batch(model):
+    scorer, texts = Scorer.load(model), [text for cases in KINDS.values() for text, _ in cases]
+    alone = pd.concat([scorer.predict(text) for text in texts], ignore_index=True)
+    pd.testing.assert_frame_equal(scorer.predict(texts), alone)
+
+
+def test_the_passage_is_quoted_as_it_was_typed(compact):
+    scored = compact.predict(
+        [f"{CALM} Thanks for nothing, you M0R0N. {CALM}", "Hello"], explain=True
+    )
+    assert scored["passage"].fillna("").tolist() == ["you M0R0N.", ""]
+
+
+def test_an_unknown_model_is_named():
+    with pytest.raises(AffrontError, match="did you mean 'linear'"):
+        Scorer.load("linaer")
+
+
+def test_scoring_imports_neither_torch_nor_snakemake():
+    program = "import affront, sys; affront.Scorer.load().predict(['hi']); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"torch", "transformers", "snakemake", "huggingface_hub"} & set(modules)
+
+
+@pytest.mark.parametrize(("model", "megabytes"), [("compact", 25), ("linear", 5)])
+def test_the_bundled_models_are_small_and_made_the_published_predictions(mirror, model, megabytes):
+    assert sum(file.stat().st_size for file in (BUNDLED / model).iterdir()) < megabytes * 10**6
+    posts = read_olid(*(mirror / path for path in assets.ROLES["posts"])).query("split == 'test'")
+    published = read_predictions(ROOT / f"results/published/predictions/a.{model}.tsv.gz")
+    published = published.query("split == 'test'").set_index("id").loc[posts["id"]]
+    scored = Scorer.load(model).predict(posts["text"])
+    # Another processor may round an 8-bit activation the other way now and then.
+    assert np.mean(abs(scored["score"].to_numpy() - published["p_OFF"].to_numpy()) <= 0.001) > 0.5
+    assert np.mean(scored["label"].to_numpy() == published["label"].to_numpy()) > 0.99

@@ -1,0 +1,64 @@
+"""The demo on a real Slurm whose node has no network."""
+
+import os
+import re
+import shutil
+
+import pytest
+from running import Workflow, need
+from tiny import ROOT
+
+pytestmark = pytest.mark.slow
+
+GRU = "results/runs/demo/a/utfpr-scratch/seed1"
+FLAGS = ["--cores=8", f"--profile={ROOT}/profiles/slurm", "--slurm-status-command=squeue"]
+FLAGS += ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
+# Cancels the GRU's job once it has a checkpoint, runs Snakemake, then lists what Slurm allotted.
+SCRIPT = f"""
+(until ls {GRU}/.checkpoint-*/*.pt; do sleep .1; done
+ scancel $(squeue -h -t R -o '%i %k' | awk '/train.*utfpr-scratch/ {{print $1}}')) &>/dev/null &
+"$@" && scontrol --oneliner show job > jobs.txt
+"""
+
+
+def test_the_demo_on_slurm_survives_a_cancelled_job(tmp_path, encoder):
+    need(shutil.which("slurmctld") and os.geteuid() == 0, "Slurm, and root to start it")
+    config = {
+        "small_encoder": encoder,
+        "systems": ["ensemble", "utfpr-scratch"],
+        "beyond": [],
+        "jamming": [],
+    }
+    cluster = Workflow(tmp_path / "cluster", gpu_partition="gpu", **config)
+    cluster.env["AFFRONT_CHECKPOINT_SECONDS"] = "0.5"
+    cluster.run(*FLAGS, "demo", prefix=[ROOT / "tests/slurm.sh", "bash", "-c", SCRIPT, "-"])
+    assert (cluster / "results/reports/demo/report.html").exists()
+
+    jobs = [
+        dict(re.findall(r"(\w+)=(\S+)", line))
+        for line in (cluster / "jobs.txt").read_text().splitlines()
+    ]
+
+    def allotted(pattern):
+        fields = ("JobState", "Partition", "NumCPUs", "MinMemoryNode", "TimeLimit")
+        return [
+            tuple(job[name] for name in fields)
+            for job in jobs
+            if re.search(pattern, job["Comment"])
+        ]
+
+    assert allotted("train.*_bert_") == [("COMPLETED", "gpu", "8", "10000M", "08:00:00")]
+    assert all("gpu" in job["TresPerJob"] for job in jobs if job["Partition"] == "gpu")
+    assert allotted("train.*utfpr-scratch") == [
+        ("CANCELLED", "cpu", "1", "2500M", "01:30:00"),
+        ("COMPLETED", "cpu", "1", "5000M", "01:30:00"),
+    ]
+    assert len(allotted("light")) == 1  # logreg's two jobs, as one
+    assert not allotted("prepare|tokenize|evaluate|combine|report")
+
+    assert "resuming" in (cluster / "results/logs/demo/a.utfpr-scratch.seed1.train.log").read_text()
+    local = Workflow(tmp_path / "local", **config)
+    local.run(f"{GRU}/predictions.tsv")
+    assert (cluster / GRU / "predictions.tsv").read_text() == (
+        local / GRU / "predictions.tsv"
+    ).read_text()
