@@ -30,7 +30,7 @@ lint: install
 # The peers go into a folder of their own, so they never become dependencies.
 bench: install
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers --requirement envs/peers.txt
-	PYTHONPATH=.venv/peers:scripts $(BIN)/python -m benchmarks $(ROWS)
+	PYTHONPATH=$(CURDIR)/.venv/peers:$(CURDIR)/scripts $(BIN)/python -m benchmarks $(ROWS)
 
 # After `snakemake beyond`: replace the models that ship in the package.
 bundle:

@@ -49,4 +49,4 @@ def partition(wildcards):
 
 def light_group(wildcards):
     """On a cluster, jobs of a few seconds share an allocation."""
-    return "light" if cost_of(None, wildcards) == "light" else None
+    return "light" if ON_CLUSTER and cost_of(None, wildcards) == "light" else None

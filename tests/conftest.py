@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
 from running import need
 from tiny import build_encoder
 

@@ -4,12 +4,18 @@ import json
 
 import pandas as pd
 import pytest
-from running import affront
 
 from affront import AffrontError
 from affront.data import own
+from running import affront
 
-POSTS = 'id,Comment\n007,You are a stupid liar\n2,"=) thanks, Ann"\n3,\n4,YOU ARE A STUPID LIAR\n5,What a dumb clown\n'
+POSTS = """id,Comment
+007,You are a stupid liar
+2,"=) thanks, Ann"
+3,
+4,YOU ARE A STUPID LIAR
+5,What a dumb clown
+"""
 
 
 def rows(text):

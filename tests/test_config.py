@@ -1,11 +1,11 @@
 import pytest
 import yaml
-from running import Workflow
-from tiny import ROOT
 
 from affront import AffrontError
 from affront.workflow import messages
 from affront.workflow.plan import Plan, Run
+from running import Workflow
+from tiny import ROOT
 
 DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+
 from running import Workflow, wait_for
 
 pytestmark = pytest.mark.slow

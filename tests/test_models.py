@@ -8,7 +8,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from tiny import DEMO
 
 from affront import AffrontError
 from affront.catalogue import CATALOGUE
@@ -21,6 +20,7 @@ from affront.models.folder import build, open_model, seal
 from affront.models.vote import Vote
 from affront.scorer import BUNDLED
 from affront.text.tokenizer import tokens_view
+from tiny import DEMO
 
 POSTS = read_olid(*sorted((DEMO / "posts").iterdir()))
 SYSTEMS = ["majority", "lexicon", "svm", "logreg", "forest", "tree", "mlp", "bert", "utfpr-scratch"]

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+
 from running import Workflow, need
 from tiny import ROOT
 

@@ -1,4 +1,5 @@
 import time
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -90,9 +91,7 @@ def test_any_two_neighbouring_words_share_a_passage(lengths):
     for owner, post in enumerate(posts):
         own = [f" {passage} " for passage in passages.filter(owners == owner).to_pylist()]
         assert own
-        assert all(
-            any(f" {a} {b} " in text for text in own) for a, b in zip(post, post[1:], strict=False)
-        )
+        assert all(any(f" {a} {b} " in text for text in own) for a, b in pairwise(post))
 
 
 @given(st.text(min_size=1))

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import pandas as pd
 import pytest
-from running import Workflow
-from tiny import ROOT
 
 from affront import Scorer
 from affront.data.predictions import read_predictions
+from running import Workflow
+from tiny import ROOT
 
 RUNS = "results/runs/demo"
 REPORTING = {"tabulate", "figures", "report", "demo"}

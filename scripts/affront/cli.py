@@ -55,9 +55,7 @@ def score(
     force: Force = False,
     format: Annotated[
         str | None,
-        Option(
-            help="The input's format, if its name does not say: csv, tsv, xlsx, jsonl, parquet or lines."
-        ),
+        Option(help="If the input's name does not say: csv, tsv, xlsx, jsonl, parquet or lines."),
     ] = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
@@ -100,7 +98,7 @@ def score(
     if table.remarks:
         line += f" In the input, affront {' and '.join(table.remarks)}."
     if writer.escaped:
-        line += f" Put ' before {writer.escaped:,} cell(s) that could open as a formula (--raw does not)."
+        line += f" Escaped {writer.escaped:,} would-be formula(s) with a ' (--raw does not)."
     typer.echo(line + (f" Wrote {out}." if out else ""), err=True)
 
 

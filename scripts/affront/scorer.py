@@ -88,7 +88,7 @@ class Scorer:
         above = labels
         for task in self.lower_tasks:
             name, applies_at = LOWER_LEVELS[task]
-            found[name] = above = np.where(above == applies_at, levels[task].labels, None)
+            found[name] = above = np.where(above == applies_at, levels[task].labels, np.array(None))
         if explain:
             flagged = np.isin(labels, list(self.decision.positive))
             found["passage"] = np.full(len(labels), None)

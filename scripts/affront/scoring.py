@@ -53,9 +53,8 @@ class Scoring:
 
         for batch, columns in in_parallel(score, batches, workers):
             for counter, name in (self.statuses, "status"), (self.labels, "label"):
-                counter.update(
-                    dict(map(dict.values, columns[name].drop_null().value_counts().to_pylist()))
-                )
+                for tally in columns[name].drop_null().value_counts().to_pylist():
+                    counter[tally["values"]] += tally["counts"]
             self.advance(len(columns["status"]))
             yield batch, columns
 
@@ -63,7 +62,8 @@ class Scoring:
         statuses = ", ".join(f"{self.statuses[name]:,} {name}" for name in STATUSES)
         labels = ", ".join(f"{count:,} {label}" for label, count in self.labels.most_common())
         column = self.table.names[self.text]
-        return f"{self.statuses.total():,} row(s) of '{column}': {statuses}. Labels: {labels or 'none'}."
+        rows = self.statuses.total()
+        return f"{rows:,} row(s) of '{column}': {statuses}. Labels: {labels or 'none'}."
 
     def every_row(self, explain: bool) -> tuple[list[str], Iterator[Batch]]:
         added = [PREFIX + name for name in self.scorer.columns(explain)]
@@ -112,8 +112,8 @@ class Scoring:
             cells, predicted = (list(map(as_values, part)) for part in (batch, columns.values()))
             for row, key in zip(rows.tolist(), keys, strict=True):
                 if key not in queue:
-                    values = ([column[row] for column in part] for part in (cells, predicted))
-                    queue[key] = Entry(scores[row], first_row + row, *values)
+                    own, ours = ([column[row] for column in part] for part in (cells, predicted))
+                    queue[key] = Entry(scores[row], first_row + row, own, ours)
                 queue[key].repeats += 1
             first_row += len(scores)
             queue = dict(

@@ -75,7 +75,7 @@ def check_classes(labels: pd.Series) -> None:
         )
     if len(counts) > MOST_CLASSES:
         raise AffrontError(
-            f"the label column has {len(counts):,} different values; the limit is {MOST_CLASSES} classes"
+            f"there are {len(counts):,} different labels; the limit is {MOST_CLASSES}"
         )
     if len(few := counts[counts < FEWEST_EXAMPLES]):
         listing = ", ".join(f"'{label}' has {count}" for label, count in few.items())
@@ -88,7 +88,7 @@ def positive_labels(labels: pd.Series, named: Sequence[str]) -> list[str]:
     for name in named:
         if label_key(name) not in by_key:
             raise AffrontError(
-                f"no post has the label '{name}' (--positive). The labels are: {', '.join(by_key.values())}"
+                f"--positive '{name}' is none of the labels: {', '.join(by_key.values())}"
             )
     if named:
         chosen = sorted({by_key[label_key(name)] for name in named})
@@ -120,8 +120,8 @@ def deal_folds(labels: pd.Series, groups: np.ndarray, count: int) -> np.ndarray:
     spread = pd.Series(groups).groupby(labels.to_numpy()).nunique()
     if spread.min() < count:
         raise AffrontError(
-            f"too few examples: the posts labelled '{spread.idxmin()}' are repeats of, or share a group "
-            f"with, just {spread.min()} different ones, and {count} folds need {count}"
+            f"too few examples: the posts labelled '{spread.idxmin()}' make only "
+            f"{spread.min()} group(s) of repeats or shared values, and {count} folds need {count}"
         )
     folds = np.zeros(len(labels), int)
     splitter = StratifiedGroupKFold(count, shuffle=True, random_state=0)

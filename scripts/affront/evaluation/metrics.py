@@ -1,4 +1,4 @@
-"""Scores from confusion matrices. Each function takes any stack of them: gold down, predicted across."""
+"""Scores from any stack of confusion matrices, which have gold down and predicted across."""
 
 from collections.abc import Sequence
 from typing import Any

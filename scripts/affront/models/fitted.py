@@ -1,7 +1,6 @@
 """Applying fitted classifiers from plain arrays, which outlive any version of scikit-learn."""
 
-from collections.abc import Mapping
-from itertools import combinations
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from affront.models.base import softmax
 Arrays = Mapping[str, np.ndarray]
 
 KERNEL_ROWS = 1000
-ACTIVATIONS = {
+ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "identity": lambda values: values,
     "logistic": lambda values: (1 + np.tanh(values / 2)) / 2,
     "relu": lambda values: np.maximum(values, 0),
@@ -34,8 +33,8 @@ def svm(arrays: Arrays, features: np.ndarray) -> np.ndarray:
         ]
     )
     classes = int(arrays["classes"])
-    first, second = np.array(list(combinations(range(classes), 2))).T
-    winners = np.where(margins + arrays["intercepts"] > 0, first, second)
+    first, second = np.triu_indices(classes, 1)
+    winners: np.ndarray = np.where(margins + arrays["intercepts"] > 0, first, second)
     return (winners[:, :, None] == np.arange(classes)).sum(axis=1).argmax(axis=1)
 
 

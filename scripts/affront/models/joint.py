@@ -1,4 +1,4 @@
-"""Our most accurate model: several encoders, each tuned on all tasks, with their logits averaged."""
+"""Our most accurate model: the mean logits of several encoders, each tuned on all tasks."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Logistic regression on hashed n-grams: for bulk scoring, and for any language with no download."""
+"""Logistic regression on hashed n-grams: for bulk scoring, and for any language."""
 
 from dataclasses import dataclass
 from pathlib import Path

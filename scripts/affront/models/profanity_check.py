@@ -1,4 +1,4 @@
-"""A peer: alt-profanity-check, as it is. It is no dependency of ours, and brings its own weights."""
+"""A peer: alt-profanity-check, as it is. It is not a dependency, and has its own weights."""
 
 from importlib import metadata
 from pathlib import Path

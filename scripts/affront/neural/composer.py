@@ -17,7 +17,7 @@ class SequenceReader(nn.Module):
         self.gru = nn.GRU(inputs, size, layers, dropout=dropout * (layers > 1), bidirectional=True)
 
     def forward(self, table: torch.Tensor, sequences: Sequence[Sequence[int]]) -> torch.Tensor:
-        """Each sequence lists rows of `table`. They are packed directly, with no padding between."""
+        """Each sequence lists rows of `table`. They are packed without ever being padded."""
         lengths = np.array([len(sequence) for sequence in sequences])
         order = np.argsort(-lengths, kind="stable")
         steps = np.concatenate([np.arange(length) for length in lengths[order]])

@@ -34,8 +34,8 @@ not looked at while it was made.
 ## Limits
 
 - It reads English only.
-- OLID counts any swearing as offensive, friendly or not, and its tweets are mostly about US politics
-  in 2018. Check it on your own posts before you rely on it.
+- OLID counts any swearing as offensive, friendly or not, and its tweets are mostly about US
+  politics in 2018. Check it on your own posts before you rely on it.
 - It misses much hate that has no insult in it, and often flags abuse that is only being quoted.
 - It is meant to sort posts for people to review, not to remove them by itself.
 """
@@ -58,8 +58,9 @@ def describe_data(manifest: Mapping[str, Any]) -> str:
     if "teacher" in recipe:
         lines.append(
             f"- Soft labels from `{recipe['teacher']['model']}` on those, on their round-trip "
-            "translations (Aggarwal et al. 2019), and on tweets from HASOC (Mandl et al. 2019), WASSA "
-            "(Klinger et al. 2018) and TweetEval (Barbieri et al. 2020), less any dev or test text."
+            "translations (Aggarwal et al. 2019), and on tweets from HASOC (Mandl et al. 2019), "
+            "WASSA (Klinger et al. 2018) and TweetEval (Barbieri et al. 2020), less any dev or "
+            "test text."
         )
     if recipe["settings"].get("lessons"):
         lines.append("- Model-written, model-labelled sentences on identities, negation and emoji.")

@@ -35,22 +35,24 @@ def about_threshold(point: pd.Series, met: bool, targets: dict[str, float | None
         return f"{point[name]:.1%} ({point[f'{name}_low']:.1%} to {point[f'{name}_high']:.1%})"
 
     lines = [
-        f"At the threshold {point['threshold']:.4f}, expect a precision of {share('precision')} and a "
-        f"recall of {share('recall')}, with {share('queue')} of posts flagged."
+        f"At the threshold {point['threshold']:.4f}, expect a precision of {share('precision')} "
+        f"and a recall of {share('recall')}, with {share('queue')} of posts flagged."
     ]
     for name, value in targets.items():
         if value:
             outcome = (
                 "is met"
                 if met
-                else "CANNOT BE REACHED with confidence on these labels; this threshold comes closest"
+                else "CANNOT BE REACHED with confidence; this threshold comes closest"
             )
             lines.append(f"The target, {name.replace('_', ' ')} {value:g}, {outcome}.")
     return lines
 
 
 def model_card(lines: list[str], classes: list[str]) -> str:
-    opening = f"# A model for your labels\n\nIt was trained by affront to tell apart: {', '.join(classes)}."
+    opening = (
+        f"# A model for your labels\n\naffront trained it to tell apart: {', '.join(classes)}."
+    )
     closing = (
         "These figures hold for posts like the labelled ones. It has not been audited for bias."
     )

@@ -142,7 +142,7 @@ def learning_curves(results: Results) -> pd.DataFrame:
 
 
 def trial_to_test(results: Results) -> pd.DataFrame:
-    """Whether UTFPR-Scratch suffers from the test posts' other style, which the paper did not ask."""
+    """Whether UTFPR-Scratch suffers from the test posts' other style."""
     rows = []
     for split in ("dev", "trial", "test"):
         if "utfpr-scratch" not in results.systems("a", split):

@@ -9,6 +9,7 @@ from affront.data.parts import read_parts
 from affront.evaluation.claims import CLAIMS, paired_tests
 from affront.evaluation.results import Results
 from affront.report import provenance_tables, robustness_tables, score_tables
+from affront.report.deviations import deviations
 from affront.report.tables import write_tables, write_tsv
 from affront.steps.command import Settings, run
 
@@ -48,7 +49,7 @@ def main(
     if is_olid:
         tables["papers"] = score_tables.against_papers(scores)
         tables["winners"] = score_tables.against_winners(scores)
-        tables["deviations"] = provenance_tables.deviations(results, training)
+        tables["deviations"] = deviations(results, training["text"], read_parts(posts))
     write_tsv(scores, out_summary)
     write_tables(tables, out_tables)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import dropwhile, islice
-from typing import TextIO
+from typing import Any, TextIO
 
 import pyarrow as pa
 
@@ -29,12 +29,11 @@ class Dialect:
     quoted: bool = True
     padded: bool = False  # a space follows each separator
 
-    def reader(self, file: TextIO) -> "csv._reader":
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+    def reader(self, file: TextIO) -> Any:
         return csv.reader(
             file,
             delimiter=self.separator,
-            quoting=quoting,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
             skipinitialspace=self.padded,
             strict=True,
         )
@@ -93,7 +92,7 @@ def find_dialect(text: Opener, wanted: Sequence[str], is_table: bool) -> Dialect
 
 
 def survey(dialect: Dialect, text: Opener) -> tuple[int, str | None]:
-    """The whole file's number of rows in this dialect, and the first thing that speaks against it."""
+    """The file's number of rows in this dialect, and the first thing that speaks against it."""
     sample = dialect.sample(text)
     widths = [len(row) for row in sample if names_in([row], []) and len(row) > 1]
     width = widths[0] if widths else usual_width(sample)[0]

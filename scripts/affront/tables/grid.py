@@ -1,4 +1,4 @@
-"""From rows of cells to a table: finding the header, below any title, and leaving out empty rows."""
+"""From rows of cells to a table: finding the header below any title, and dropping empty rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice

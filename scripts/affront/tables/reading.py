@@ -63,8 +63,8 @@ def read(path: Path, hints: Hints) -> Table:
     if hints.format and hints.format not in FORMATS:
         raise unknown("format", hints.format, FORMATS)
     kind = hints.format or SAME_FORMAT.get(suffix, suffix)
-    with path.open("rb") as file:
-        start = file.read(4)
+    with path.open("rb") as binary:
+        start = binary.read(4)
     if kind == "parquet" or start == b"PAR1":
         return read_parquet(path)
     if kind in ("xls", "xlsb", "ods", "numbers", "gz", "zip"):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from string import ascii_lowercase
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ import pyarrow.compute as pc
 from affront.text.english import segment, zipf
 from affront.text.undisguise import ORDINARY, undisguise
 
-Texts = Sequence[str] | np.ndarray | pa.Array
+Texts: TypeAlias = Sequence[str] | np.ndarray | pa.Array
 
 HANDLE, LINK = "@user", "url"  # as OLID has them
 LONGEST_CACHED = 200

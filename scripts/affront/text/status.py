@@ -8,7 +8,10 @@ from affront.text.normaliser import normalise
 
 STATUSES = ("ok", "empty", "not_english", "too_long")
 LONGEST_POST = 200_000  # characters
-SPREADSHEET_ERROR = r"^\s*(#(N/A|NV|(NAME|NOM|NOMBRE)\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR|WERT|BEZUG|VALEUR)!)|Err:\d+)\s*$"
+SPREADSHEET_ERROR = (
+    r"^\s*(Err:\d+|#(N/A|NV|(NAME|NOM|NOMBRE)\?"
+    r"|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR|WERT|BEZUG|VALEUR)!))\s*$"
+)
 
 
 def readable(posts: pa.Array) -> tuple[np.ndarray, pa.Array]:

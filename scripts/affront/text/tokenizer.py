@@ -23,7 +23,8 @@ _MOUTH = either(
     r"[(\[{]+",
     r"[)\]}]+",
 )
-_REVERSED_FACE = rf"(?<![^ ])(?:[(\[{{]{{1,40}}|[)\]}}]{{1,40}}|[ov/\\|]{{1,40}}|s{{1,40}}){_NOSE}{_EYES}(?:<|&lt;)?"
+_LEADING_MOUTH = either(r"[(\[{]{1,40}", r"[)\]}]{1,40}", r"[ov/\\|]{1,40}", "s{1,40}")
+_REVERSED_FACE = rf"(?<![^ ]){_LEADING_MOUTH}{_NOSE}{_EYES}(?:<|&lt;)?"
 _EYE = r"[♥0ov°t$x;@ʘ•^¬*]"
 _UPRIGHT_FACE = either(
     rf"(?P<eye>{_EYE})(?:\.|[_-]{{1,40}})(?P=eye)",

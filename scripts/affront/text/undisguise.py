@@ -1,4 +1,4 @@
-"""Reading one disguised word. A reading is taken only if it is English and the word as typed is not."""
+"""Reading one disguised word. A reading counts only if it is English and the typed word is not."""
 
 import re
 from collections.abc import Iterator

@@ -28,7 +28,7 @@ def locate(module: str) -> Path | None:
 
 
 def parse(source: bytes) -> tuple[str, list[str], list[str]]:
-    """A module's digest, the names that it may import, and the files that it lists as DATA_FILES."""
+    """A module's digest, the names that it may import, and the files in its DATA_FILES."""
     tree = ast.parse(source)
     imports: list[str] = []
     data_files: list[str] = []

@@ -56,8 +56,8 @@ def forecast(plan: Plan, runs: Iterable[Run], cores: int) -> str | None:
 
 
 def failures(snakemake_log: str) -> str:
-    """Each failed job's cause and log. Without a network all downloads fail, and one says it all."""
-    causes = {}
+    """Each failed job's cause and log. Of many failed downloads, one says it all."""
+    causes: dict[str, str] = {}
     for path in map(Path, FAILED_LOG.findall(snakemake_log)):
         lines = path.read_text(errors="replace").strip().splitlines() if path.exists() else []
         last = lines[-1] if lines else ""

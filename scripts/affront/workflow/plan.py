@@ -14,7 +14,7 @@ CURVE_POINT = re.compile(r"(.+)-([1-9]0)pct")  # svm-30pct is svm on 30% of the 
 WORKFLOW_SETTINGS = ("encoders", "paraphrases", "merge_rarest_into")  # no model sees these
 OWN_TASK = "label"
 # A few hundred posts give too few steps for rates that were chosen for ten thousand.
-DEMO_SETTINGS = {
+DEMO_SETTINGS: dict[str, Settings] = {
     "finetune": {"learning_rate": 2e-4, "batch_size": 16},
     "recurrent": {"batch_size": 16, "epochs": 12, "patience": 12},
 }
@@ -155,6 +155,8 @@ class Plan:
         for role in ("pretrained_as", "teacher"):
             if helper := self.helper(run, role):
                 recipe[role] = self.recipe(helper)
+                if teaches := self.trained(helper.system).teaches:
+                    recipe["soft_labels"] = teaches
         return recipe
 
     def description(self, run: Run) -> Settings:

@@ -1,0 +1,156 @@
+"""Times affront and its peers in turn. To run only some rows: make bench ROWS="linear gru"."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from affront.launcher import WORKFLOW
+from affront.provenance import provenance
+from affront.report.tables import write_tsv
+from benchmarks.posts import write_posts
+from benchmarks.timing import Contender, process, race
+
+ROUNDS = int(os.environ.get("ROUNDS", 3))
+OUT = Path("results/benchmarks.tsv")
+PEER_SAMPLE = 320  # toxic-bert would take half an hour over a whole file
+
+Rows = list[dict[str, Any]]
+scoring = partial(process, "-m", "benchmarks.scoring_work")
+training = partial(process, "-m", "benchmarks.training_work", self_timed=True)
+
+
+def score(file: Path, model: str, units: int) -> Contender:
+    return process(
+        "-m",
+        "affront",
+        "score",
+        file,
+        "--model",
+        model,
+        "-o",
+        file.with_name("ours.csv"),
+        "--force",
+        units=units,
+    )
+
+
+def compact(folder: Path) -> Rows:
+    def peer(name: str, count: int) -> Contender:
+        return scoring(
+            name, "all", write_posts(folder / f"{name}.csv", count), units=count, self_timed=True
+        )
+
+    peers = [
+        ("toxic-bert, fp32", peer("toxic-bert", PEER_SAMPLE), 100.0),
+        ("toxic-bert, sorted, bf16", peer("toxic-bert-tuned", 4 * PEER_SAMPLE), 10.0),
+    ]
+    ours = score(write_posts(folder / "posts.csv", 30_000), "compact", 30_000)
+    return race("score 30,000 posts, compact", ours, peers, ROUNDS)
+
+
+def linear(
+    folder: Path, count: int = 1_000_000, characters: int = 126, kind: str = "posts"
+) -> Rows:
+    file = write_posts(folder / "posts.csv", count, characters)
+    peer = ("alt-profanity-check", scoring("profanity-check", "all", file, units=count), 2.0)
+    return race(f"score {count:,} {kind}, linear", score(file, "linear", count), [peer], ROUNDS)
+
+
+def latency(folder: Path) -> Rows:
+    file, rows = write_posts(folder / "posts.csv", 150), []
+    for percentile in (50, 99):
+        ours, theirs = (
+            scoring(name, percentile, file, self_timed=True) for name in ("compact", "toxic-bert")
+        )
+        rows += race(
+            f"one post, {percentile}th percentile", ours, [("toxic-bert", theirs, 20)], ROUNDS
+        )
+    return rows
+
+
+def start(folder: Path) -> Rows:
+    loading = scoring("toxic-bert", "load", "-")
+    commands = {"score --post": (["score", "--post", "Hello there"], 8), "--help": (["--help"], 25)}
+    return [
+        row
+        for name, (arguments, target) in commands.items()
+        for row in race(
+            f"affront {name}",
+            process("-m", "affront", *arguments),
+            [("loading toxic-bert", loading, target)],
+            ROUNDS,
+        )
+    ]
+
+
+def bert(folder: Path) -> Rows:
+    few, file = write_posts(folder / "few.csv", 64), write_posts(folder / "posts.csv", 320)
+    peers = [
+        ("Trainer, defaults", training("trainer", few), 7.0),
+        ("Trainer, at its best", training("trainer-tuned", file), 1.3),
+        ("the matrix products alone", training("limit", file), 0.75),
+    ]
+    return race("fine-tune BERT-base", training("bert", file), peers, ROUNDS)
+
+
+def gru(folder: Path) -> Rows:
+    file = write_posts(folder / "posts.csv", 1280)
+    return race(
+        "train the GRU",
+        training("gru", file),
+        [("plain packed batches", training("plain-gru", file), 2)],
+        ROUNDS,
+    )
+
+
+def tokenizer(folder: Path) -> Rows:
+    file = write_posts(folder / "posts.csv", 20_000)
+    ours, theirs = (
+        scoring(name, "all", file, units=20_000, self_timed=True) for name in ("tokenizer", "nltk")
+    )
+    return race("tokenize", ours, [("NLTK's TweetTokenizer", theirs, 2)], ROUNDS)
+
+
+def planning(folder: Path) -> Rows:
+    (folder / "Snakefile").write_text("rule all:\n    input: []\n")
+    dry_run = partial(
+        process, "-m", "snakemake", "--dry-run", "--cores", 2, "--snakefile", cwd=folder
+    )
+    return race(
+        "dry run of the full DAG",
+        dry_run(WORKFLOW / "Snakefile"),
+        [("an empty workflow", dry_run("Snakefile"), 0.4)],
+        ROUNDS,
+    )
+
+
+BENCHMARKS: dict[str, Callable[[Path], Rows]] = {
+    **{
+        row.__name__: row
+        for row in (compact, linear, latency, start, bert, gru, tokenizer, planning)
+    },
+    "long": partial(linear, count=3000, characters=12_000, kind="long posts"),
+}
+
+
+def main(names: list[str]) -> None:
+    facts = provenance()
+    hardware = {"hardware": f"{facts['threads']} × {facts['processor']}", "commit": facts["commit"]}
+    rows: Rows = []
+    for name in names or BENCHMARKS:
+        with TemporaryDirectory() as folder:
+            rows += BENCHMARKS[name](Path(folder))
+        write_tsv(pd.DataFrame(rows).assign(**hardware), OUT)
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.3g}".format))
+    print(
+        f"A ratio is the peer's time over ours, on {hardware['hardware']}. The table is in {OUT}."
+    )
+
+
+main(sys.argv[1:])

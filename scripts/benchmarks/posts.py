@@ -1,0 +1,32 @@
+"""Posts to time on: public tweets that nothing was tuned to, of OLID's length."""
+
+import csv
+from pathlib import Path
+from random import Random
+
+from affront import assets
+from affront.data.download import fetch_file
+from affront.workflow.sources import DOWNLOADS, download_settings
+
+SOURCE = assets.ROLES["unlabelled"][2]
+CHARACTERS = 126  # the mean in OLID
+
+
+def tweets() -> list[str]:
+    path = Path(DOWNLOADS, SOURCE)
+    if not path.exists():
+        fetch_file(**download_settings(SOURCE), out=path)
+    return path.read_text(encoding="utf-8").strip().split("\n")
+
+
+def write_posts(path: Path, count: int, characters: int = CHARACTERS) -> Path:
+    """Distinct posts, each made of random tweets and cut to a length around that mean."""
+    rng, source = Random(count), tweets()
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "text"])
+        for number in range(count):
+            length = rng.randint(characters // 5, characters * 9 // 5)
+            text = " ".join(rng.choices(source, k=2 + length // 50))[:length]
+            writer.writerow([number, f"{text.rpartition(' ')[0]} {number % 1000}"])
+    return path
