@@ -5,7 +5,9 @@ rule pool:
     input:
         train=DATA + "/train.parquet",
         held_out=DATA + "/eval.parquet",
-        paraphrases=expand(DATA + "/paraphrases-{pivot}.parquet", pivot=assets.PIVOTS, allow_missing=True),
+        paraphrases=expand(
+            DATA + "/paraphrases-{pivot}.parquet", pivot=assets.PIVOTS, allow_missing=True
+        ),
         emotions=DATA + "-emotions/train.parquet",
         unlabelled=lambda wildcards: sources.source_files(wildcards.dataset, "unlabelled"),
     output:

@@ -164,7 +164,7 @@ OURS: dict[str, System] = {
         ALL_LEVELS,
         {
             "encoders": [MINILM],
-            "epochs": 4,
+            "epochs": 3,
             "learning_rate": 2e-4,
             "layer_decay": 0.9,
             "batch_size": 64,

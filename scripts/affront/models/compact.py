@@ -13,6 +13,7 @@ from affront.models.encoder_levels import MAX_LENGTH, EncoderLevels
 from affront.provenance import job_threads
 
 POSTS_PER_TASK = 32
+SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two apart
 
 
 class Compact(EncoderLevels):
@@ -31,7 +32,9 @@ class Compact(EncoderLevels):
         options.add_session_config_entry(
             "session.x64quantprecision", "1"
         )  # no overflow without VNNI
-        self.session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+        self.session = onnxruntime.InferenceSession(
+            network, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
+        )
 
     def run(self, passages: pa.Array, outputs: list[str]) -> np.ndarray:
         """Each passage runs alone, since the 8-bit scales come from the whole input of a run."""

@@ -50,9 +50,7 @@ def about_threshold(point: pd.Series, met: bool, targets: dict[str, float | None
 
 
 def model_card(lines: list[str], classes: list[str]) -> str:
-    opening = (
-        f"# A model for your labels\n\naffront trained it to tell apart: {', '.join(classes)}."
-    )
+    opening = f"# A model for your labels\n\nIt tells apart: {', '.join(classes)}."
     closing = (
         "These figures hold for posts like the labelled ones. It has not been audited for bias."
     )

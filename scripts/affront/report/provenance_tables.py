@@ -55,9 +55,7 @@ def all_recipes(results: Results) -> list[dict[str, Any]]:
 
 
 def ingredients(results: Results, checksums: dict[str, str]) -> pd.DataFrame:
-    rows: set[tuple[str, ...]] = {
-        ("data file", name, checksum) for name, checksum in checksums.items()
-    }
+    rows: set[tuple[str, ...]] = {("data file", *pair) for pair in checksums.items()}
     for recipe in all_recipes(results):
         for model in [*recipe.get("encoders", []), *filter(None, [recipe.get("vectors")])]:
             rows.add(("pretrained", *model.partition("@")[::2]))

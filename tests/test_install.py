@@ -1,0 +1,139 @@
+"""The built wheel, in a new environment outside the checkout, used as the docs say."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from browser import opened
+from running import need
+from tiny import ROOT
+
+pytestmark = pytest.mark.slow
+
+ATTACK = (
+    '<img src=x onerror="document.title=1"><script>document.title=1</script> stupid fucking bitch'
+)
+
+
+class Install:
+    def __init__(self, folder, source):
+        self.venv, self.home = folder / "my venv", folder / "études 1"
+        self.home.mkdir()
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.venv], check=True)
+        (self.site,) = self.venv.glob("lib/*/site-packages")
+        # The pinned libraries are borrowed, to spare gigabytes. The checkout's own code is not.
+        (self.site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+        flags = ["--quiet", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+        subprocess.run(
+            [self.venv / "bin/python", "-m", "pip", "install", *flags, source], check=True
+        )
+
+    def shell(self, script):
+        environment = os.environ | {"PATH": f"{self.venv / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+        environment.pop("OMP_NUM_THREADS", None)
+        done = subprocess.run(
+            ["bash", "-ec", script], cwd=self.home, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr[-4000:]
+        return done.stdout + done.stderr
+
+    def files(self):
+        return {path for path in self.site.rglob("*") if "__pycache__" not in path.parts}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT], check=True
+    )
+    install = Install(folder, *folder.glob("*.whl"))
+    assert str(install.site) in install.shell("python -c 'import affront; print(affront.__file__)'")
+    before = install.files()
+    yield install
+    assert install.files() == before
+
+
+def test_the_demo(wheel):
+    assert "not a reproduction" in wheel.shell(
+        "affront config > my.yaml; affront run demo --configfile my.yaml"
+    )
+    results = wheel.home / "results/reports/demo"
+    scores = pd.read_csv(results / "summary.tsv", sep="\t").query("task == 'a' and split == 'test'")
+    scores = scores.set_index("system")["macro_f1"]
+    assert {"bert-trans", "utfpr-frozen", "joint", "compact", "linear"} < set(scores.index)
+    assert scores["bert"] > scores["majority"] + 0.3
+    assert "## Limits" in (results / "models/compact/README.md").read_text()
+    assert "Nothing to be done" in wheel.shell("affront run demo")
+    wheel.shell("affront run demo --report snakemake.html")
+    assert "summary.tsv" in (wheel.home / "snakemake.html").read_text()
+
+
+def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
+    posts = pd.read_csv(mirror / "davidson2017/labeled_data.csv")
+    truth = posts["class"].map({0: "remove", 1: "remove", 2: "ok"})
+    export = pd.DataFrame(
+        {
+            "id": posts.index,
+            "comment": posts["tweet"],
+            "verdict": truth.sample(2000, random_state=1),
+        }
+    )
+    export.loc[export["verdict"].eq("ok").idxmax(), "comment"] = ATTACK
+    export.to_excel(wheel.home / "forum.xlsx", index=False, engine="xlsxwriter")
+
+    commands = re.findall(
+        r"```sh\n(affront .*?)```", (ROOT / "docs/own-posts.md").read_text(), re.DOTALL
+    )
+    output = wheel.shell("\n".join(commands))
+    print(output)
+    scored = pd.read_excel(wheel.home / "scored.xlsx")
+    assert list(scored["id"]) == list(export["id"])
+    rest = scored["verdict"].isna()
+    flagged, positive = scored["pred_label"][rest] == "remove", truth[rest] == "remove"
+    for name, share in (
+        ("precision", positive[flagged].mean()),
+        ("recall", flagged[positive].mean()),
+    ):
+        low, high = map(float, re.search(rf"{name} of \S+ \((\S+)% to (\S+)%\)", output).groups())
+        print(name, share)
+        assert low <= 100 * share <= high
+    assert flagged[positive].mean() >= 0.9
+
+    queue = pd.read_excel(wheel.home / "queue.xlsx")
+    assert len(queue) == 200
+    assert queue["pred_score"].is_monotonic_decreasing
+    with opened(wheel.home / "forum-model/report.html", width=375) as page:
+        assert ATTACK in page.inner_text("#table-suspects")
+        assert page.title() == "A model for your labels"
+    assert not list(wheel.home.glob(".*.work"))
+
+
+def test_german_posts_with_no_header(wheel, mirror):
+    shutil.copytree(mirror / "germeval2018", wheel.home / "de")
+    wheel.shell(
+        "affront train de/germeval2018.training.txt --label 2 --systems linear --folds 3 -o german\n"
+        "mv german moved; affront score de/germeval2018.test.txt --model moved -o de.csv"
+    )
+    scored = pd.read_csv(wheel.home / "de.csv")
+    assert (len(scored), set(scored["pred_status"])) == (3532, {"ok"})
+    found = scored.groupby("column2").apply(lambda rows: (rows["pred_label"] == rows.name).mean())
+    assert found.mean() > 0.63
+    assert json.loads((wheel.home / "moved/manifest.json").read_text())["decision"]["positive"] == [
+        "OFFENSE"
+    ]
+
+
+def test_an_install_from_git(tmp_path):
+    need(Path(ROOT, ".git").exists(), "a git checkout")
+    install = Install(tmp_path, f"git+{ROOT.as_uri()}")
+    assert ",OFF," in install.shell("affront score --post 'You stupid idiot'")
+    assert "back_translate" in install.shell("affront run --dry-run")
