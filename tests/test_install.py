@@ -120,7 +120,7 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
 def test_german_posts_with_no_header(wheel, mirror):
     shutil.copytree(mirror / "germeval2018", wheel.home / "de")
     wheel.shell(
-        "affront train de/germeval2018.training.txt --label 2 --systems linear --folds 3 -o german\n"
+        "affront train de/germeval2018.training.txt --label 2 --systems linear -o german\n"
         "mv german moved; affront score de/germeval2018.test.txt --model moved -o de.csv"
     )
     scored = pd.read_csv(wheel.home / "de.csv")

@@ -178,7 +178,7 @@ OURS: dict[str, System] = {
     ),
     "linear": changed(
         ALL_LEVELS,
-        {"penalty": 0.5, "noise": 0.1, "lessons": True},
+        {"penalty": 1.0, "noise": 0.1, "lessons": True},
         model="linear",
         teacher="compact",
     ),

@@ -1,6 +1,7 @@
 """Starting the workflow from an install, in any folder."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from affront.data.download import MIRROR
 from affront.errors import AffrontError
 from affront.files import atomic
 
@@ -57,6 +59,8 @@ def train_on_file(
     work.mkdir(parents=True, exist_ok=True)
     (work / "own.json").write_text(json.dumps({"datasets": {DATASET: dataset}}))
     configs = [*(str(path.absolute()) for path in extra_config), "own.json"]
+    if mirror := os.environ.get(MIRROR):
+        os.environ[MIRROR] = str(Path(mirror).absolute())
     command = snakemake_command(["own", "--nolock", "--configfile", *configs])
     with subprocess.Popen(
         command, cwd=work, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

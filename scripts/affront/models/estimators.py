@@ -1,5 +1,6 @@
 """Fitting scikit-learn's classifiers, and taking from them the arrays that `fitted` applies."""
 
+import logging
 from importlib import import_module
 from itertools import combinations
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 
 from affront.errors import AffrontError
 from affront.models.fitted import rbf
+
+log = logging.getLogger(__name__)
 
 CLASSIFIERS = {
     "svm": ("svm", "SVC"),
@@ -75,6 +78,8 @@ def fit_svm(
     inputs = features = features[distinct]
     if len(distinct) <= LARGEST_KERNEL:
         svc.kernel, inputs = "precomputed", rbf(features, features, gamma)
+    else:
+        log.warning(f"an SVM's time is quadratic: {len(distinct):,} posts may take very long")
     svc.set_params(gamma=gamma).fit(inputs, labels[distinct], sample_weight=repeats)
 
     owners = np.repeat(np.arange(len(svc.classes_)), svc.n_support_)

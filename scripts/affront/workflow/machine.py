@@ -18,9 +18,9 @@ class Needs:
 # Peak memory and time on OLID, on 2 cores without bf16, with room to spare (docs/clusters.md).
 NEEDS = {
     "small": Needs(1, 1000, 10),
-    "light": Needs(1, 1500, 15),
-    "kernel": Needs(1, 2000, 30),
-    "embed": Needs(2, 4000, 30),
+    "light": Needs(1, 2500, 15),
+    "kernel": Needs(1, 2500, 30),
+    "embed": Needs(1, 4000, 30),
     "recurrent": Needs(1, 2500, 90),
     "finetune": Needs(8, 10000, 480),
 }
