@@ -13,11 +13,19 @@ def stamp(file: Path) -> list[int]:
     return [status.st_size, status.st_mtime_ns]
 
 
+def entry_of(output: Path) -> Path:
+    return LEDGER / f"{fingerprint(str(output))}.json"
+
+
+def forget(output: Path) -> None:
+    entry_of(output).unlink(missing_ok=True)
+
+
 def record(output: Path) -> None:
     if output.parts[:2] not in CACHES:
         return
     files = {str(file): [sha256(file), stamp(file)] for file in files_in(output)}
-    write_json(LEDGER / f"{fingerprint(str(output))}.json", {"output": str(output), "files": files})
+    write_json(entry_of(output), {"output": str(output), "files": files})
 
 
 def set_aside_damaged() -> list[Path]:

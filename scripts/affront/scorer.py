@@ -66,9 +66,14 @@ class Scorer:
         values = [texts] if isinstance(texts, str | bytes) else texts
         posts = as_text([None if value is pd.NA else value for value in values])
         columns = {
-            name: cells.to_pandas().array for name, cells in self.score(posts, explain).items()
+            name: cells.to_numpy(zero_copy_only=False)
+            if name == "score"
+            else pd.array(cells, "str")
+            for name, cells in self.score(posts, explain).items()
         }
-        return pd.DataFrame(columns, texts.index if isinstance(texts, pd.Series) else None)
+        return pd.DataFrame(
+            columns, texts.index if isinstance(texts, pd.Series) else None, copy=False
+        )
 
     def columns(self, explain: bool = False) -> list[str]:
         lower = [LOWER_LEVELS[task][0] for task in self.lower_tasks]

@@ -75,7 +75,10 @@ class Scoring:
         return [*(self.table.names[at] for at in kept), *added], batches
 
     def review_queue(self, size: int) -> tuple[list[str], Iterator[Batch]]:
-        if not self.scorer.decision.positive or np.isnan(self.scorer.predict("test")["score"][0]):
+        if (
+            not self.scorer.decision.positive
+            or self.scorer.score(as_text(["a"]))["score"].null_count
+        ):
             raise AffrontError("--top needs a model that gives posts a score for a positive label")
         ours = [*self.scorer.columns(explain=True), "repeats", "row"]
         # A user's labels are often in a column called "decision".
@@ -83,23 +86,14 @@ class Scoring:
         added = [*(PREFIX + name for name in ours), decision]
         kept = self.kept_columns(added)
         queue = self.worst(size)
-        passages = self.scorer.passages(
-            [as_text([entry.cells[self.text]])[0].as_py() for entry in queue]
-        )
-        rows = [
-            [
-                *(entry.cells[at] for at in kept),
-                *entry.predicted,
-                passage,
-                entry.repeats,
-                entry.row,
-                None,
-            ]
-            for entry, passage in zip(queue, passages, strict=True)
+        posts = as_text([entry.cells[self.text] for entry in queue]).to_pylist()
+        found = [
+            [*entry.predicted, passage, entry.repeats, entry.row, None]
+            for entry, passage in zip(queue, self.scorer.passages(posts), strict=True)
         ]
-        return [*(self.table.names[at] for at in kept), *added], iter(
-            [list(zip(*rows, strict=True))] if rows else []
-        )
+        theirs = [[entry.cells[at] for entry in queue] for at in kept]
+        batch = [*theirs, *map(pa.array, zip(*found, strict=True))]
+        return [*(self.table.names[at] for at in kept), *added], iter([batch] if queue else [])
 
     def worst(self, size: int) -> list["Entry"]:
         """Repeats have equal scores, so a post that has left the queue never comes back to it."""

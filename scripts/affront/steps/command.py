@@ -40,6 +40,8 @@ def run(main: Callable[..., None]) -> None:
         logging.getLogger(name).setLevel(logging.INFO)
     try:
         with sole_writer(outputs):
+            for output in outputs:
+                integrity.forget(output)
             main(**arguments)
             for output in outputs:
                 integrity.record(output)

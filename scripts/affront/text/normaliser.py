@@ -31,7 +31,8 @@ INLINE_TAG = r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|del|mark|code)(?: [\w
 FORUM_TAG = r"\[/?(?:b|i|u|s|color|size|url|quote|spoiler)(?:=[^\[\]]{0,300})?\]"
 BLOCK_TAG = r"</?(?:br|p|div|li|ul|ol|blockquote|h\d|tr|td|pre)(?: [\w-]+=[^<>]{0,300})? ?/?>"
 SPACED = r"\b[A-Za-z](?: [A-Za-z013457]){2,}\b"
-NEEDS_WHOLE = rf"(?i)&#?\w+;|{INLINE_TAG}|{FORUM_TAG}|{BLOCK_TAG}|{SPACED}"
+# Looser than those four, and so quick to compile, which Arrow does on every call.
+NEEDS_WHOLE = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]|\b\w \w \w\b"
 
 PLAIN_PUNCTUATION = str.maketrans("‘’‚′`´“”„–—", "''''''\"\"\"--")
 # Controls, format characters and the like; emoji are named before these go.
