@@ -88,7 +88,7 @@ class Scorer:
 
         levels = self.levels(posts, normalised)
         labels = self.decision.labels(levels[self.task])
-        scores = self.decision.scores(levels[self.task]).round(4).astype(np.float64)
+        scores = self.decision.scores(levels[self.task]).astype(np.float64).round(6)
         found = {"label": labels, "score": scores}
         above = labels
         for task in self.lower_tasks:

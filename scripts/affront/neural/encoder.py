@@ -1,5 +1,6 @@
 """A Hugging Face encoder that turns each text into one vector, with a linear head on top."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ from affront.neural.device import best_device, mixed_precision
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
+
+log = logging.getLogger(__name__)
 
 LENGTH_STEP = 4
 TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
@@ -77,9 +80,11 @@ class Encoder(torch.nn.Module):
                 row
             )
         shape = len(posts), self.outputs or self.body.config.hidden_size
-        results = torch.empty(shape, device=self.device)
+        results, done = torch.empty(shape, device=self.device), 0
         with torch.no_grad(), mixed_precision(self.device):
             for width, rows in rows_by_width.items():
+                log.info(f"{done:,} of {len(posts):,} texts done")
+                done += len(rows)
                 height = max(1, TOKENS_PER_BATCH[self.device.type] // width)
                 for start in range(0, len(rows), height):
                     batch = rows[start : start + height]
