@@ -135,7 +135,7 @@ def test_a_promised_minimum_holds_on_new_posts(target):
         scores = (1 / (1 + np.exp(-rng.normal(3 * positive - 2)))).round(3)
         points = thresholds.operating_points(scores[:1000], positive[:1000], scores[:1000])
         point, met = thresholds.choose(points, NO_TARGET | {target: 0.85})
-        flagged, truth = scores[1000:] >= point["threshold"], positive[1000:]
+        flagged, truth = scores[1000:] >= thresholds.cut_off(point), positive[1000:]
         kept.append(
             met and (flagged[truth] if target == "min_recall" else truth[flagged]).mean() >= 0.85
         )

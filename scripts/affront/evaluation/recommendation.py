@@ -28,7 +28,7 @@ def balance_labels(results: Results, positive: Sequence[str]) -> None:
         if positive and predicted.probabilities:
             scores = Decision(positive).scores(predicted)
             points = thresholds.operating_points(scores, is_positive, scores)
-            decision = Decision(positive, points["threshold"][thresholds.most_balanced(points)])
+            decision = Decision(positive, thresholds.cut_off(thresholds.most_balanced(points)))
             results.runs(TASK, system, SPLIT)[0]["label"] = decision.labels(predicted)
 
 
@@ -49,9 +49,8 @@ def compare(results: Results, eligible: Sequence[str]) -> pd.DataFrame:
     def verdict(name: str) -> str:
         if name not in eligible:
             return "gives no score to set a threshold on"
-        return (
-            "recommended" if name == chosen else "no clear difference" if name in level else "worse"
-        )
+        named = {best: "best, but slower", chosen: "recommended"}
+        return named.get(name, "no clear difference" if name in level else "worse")
 
     return pd.DataFrame(
         {"system": name, **scores[name].columns("macro_f1"), "behind_best": gaps[name].value}

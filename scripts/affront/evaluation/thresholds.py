@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 Z = 1.96
-# Scores are stored to three decimals, so these lie between the stored values.
-CANDIDATES = np.round(np.arange(1001) / 1000 - 0.0005, 4).clip(0)
+CANDIDATES = np.arange(1001) / 1000
+ROUNDING = 0.0005  # scores are stored to three decimals, so a threshold takes in this much below it
 
 
 def wilson(hits: np.ndarray, total: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
@@ -16,7 +16,7 @@ def wilson(hits: np.ndarray, total: np.ndarray | int) -> tuple[np.ndarray, np.nd
 
 
 def at_least(scores: np.ndarray) -> np.ndarray:
-    return len(scores) - np.searchsorted(np.sort(scores), CANDIDATES)
+    return len(scores) - np.searchsorted(np.sort(scores), CANDIDATES - ROUNDING)
 
 
 def operating_points(
@@ -39,10 +39,14 @@ def operating_points(
     return pd.DataFrame(columns)
 
 
-def most_balanced(points: pd.DataFrame) -> int:
+def cut_off(point: pd.Series) -> float:
+    return round(float(point["threshold"]) - ROUNDING, 4)
+
+
+def most_balanced(points: pd.DataFrame) -> pd.Series:
     """The row with the best macro-F1; the middle one, if several share it."""
     best = np.flatnonzero(points["macro_f1"] == points["macro_f1"].max())
-    return int(best[len(best) // 2])
+    return points.iloc[best[len(best) // 2]]
 
 
 def choose(points: pd.DataFrame, targets: dict[str, float | None]) -> tuple[pd.Series, bool]:
@@ -58,4 +62,4 @@ def choose(points: pd.DataFrame, targets: dict[str, float | None]) -> tuple[pd.S
         if minimum := targets[f"min_{name}"]:
             low = points[f"{name}_low"]
             return points[low >= min(minimum, low.max())].iloc[side], bool(low.max() >= minimum)
-    return points.iloc[most_balanced(points)], True
+    return most_balanced(points), True

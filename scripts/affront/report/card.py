@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from affront.report.page import HEADINGS, cell
+from affront.report.page import cell, heading
 
 CARD = """\
 # {system}
@@ -42,7 +42,7 @@ not looked at while it was made.
 
 
 def markdown(table: pd.DataFrame) -> str:
-    header = [HEADINGS.get(name, name.replace("_", " ")) for name in table]
+    header = list(map(heading, table))
     rows = [
         header,
         ["---"] * len(header),

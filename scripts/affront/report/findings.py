@@ -35,7 +35,7 @@ def about_threshold(point: pd.Series, met: bool, targets: dict[str, float | None
         return f"{point[name]:.1%} ({point[f'{name}_low']:.1%} to {point[f'{name}_high']:.1%})"
 
     lines = [
-        f"At the threshold {point['threshold']:.4f}, expect a precision of {share('precision')} "
+        f"At the threshold {point['threshold']:.3f}, expect a precision of {share('precision')} "
         f"and a recall of {share('recall')}, with {share('queue')} of posts flagged."
     ]
     for name, value in targets.items():
@@ -61,7 +61,7 @@ def threshold_table(points: pd.DataFrame, chosen: pd.Series) -> pd.DataFrame:
     table = points[(points.index % 50 == 0) | (points.index == chosen.name)].drop(
         columns="macro_f1"
     )
-    table = table[(table["queue"] > 0) | (table.index == chosen.name)]
+    table = table[(table["recall"] > 0) | (table.index == chosen.name)]
     return table.assign(verdict=np.where(table.index == chosen.name, "recommended", ""))
 
 

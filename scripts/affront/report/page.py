@@ -16,11 +16,15 @@ HEADINGS = {
     "macro_f1": "macro-F1",
     "paper_f1": "paper's F1",
     "paper_accuracy": "paper's accuracy",
-    "low": "95% from",
-    "high": "to",
     "p_holm": "p (Holm)",
     "f1": "F1",
 }
+
+
+def heading(column: str) -> str:
+    """The two ends of an interval follow the column that they belong to."""
+    ends = {"low": "95% from", "high": "to"}
+    return ends.get(column.rpartition("_")[2]) or HEADINGS.get(column, column.replace("_", " "))
 
 
 def cell(value: Any) -> str:
@@ -40,7 +44,7 @@ def write_page(
         lstrip_blocks=True,
     )
     environment.filters["cell"] = cell
-    environment.filters["heading"] = lambda name: HEADINGS.get(name, name.replace("_", " "))
+    environment.filters["heading"] = heading
     environment.tests["numeric"] = pd.api.types.is_numeric_dtype
     images = {
         path.stem: base64.b64encode(path.read_bytes()).decode() for path in figures.glob("*.png")

@@ -62,7 +62,7 @@ def main(
             scores, gold["gold"].isin(positive).to_numpy(), queue_scores
         )
         point, met = thresholds.choose(points, settings)
-        decision = Decision(positive, float(point["threshold"]))
+        decision = Decision(positive, thresholds.cut_off(point))
         lines += findings.about_threshold(point, met, settings)
         tables["thresholds"] = findings.threshold_table(points, point)
     tables["confusions"] = findings.confusion_cells(
