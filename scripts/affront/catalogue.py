@@ -210,7 +210,7 @@ HELPERS: dict[str, System] = {
     "mlp-oth-as-grp": voter(MLP, 2),
     "svm-oth-as-ind": voter(SVM, 1),
     "svm-oth-as-grp": voter(SVM, 2),
-    "utfpr-emotions": changed(GRU, {"patience": 2}, tasks=("emotion",), seeds="one"),
+    "utfpr-emotions": changed(GRU, {"epochs": 5}, tasks=("emotion",), seeds="one"),
 }
 
 CATALOGUE = LTL_UDE | UTFPR | OURS | ON_BUNDLED | PEERS | HELPERS
