@@ -89,7 +89,7 @@ def labelled(tmp_path, labels):
 def test_labels_are_tidied_and_blanks_are_unlabelled(tmp_path):
     path = labelled(tmp_path, ["ok", "OK ", "ok", "1", "1.0", "1", "", " ", "#N/A"])
     settings = {"text": None, "label": "Label", "group": None, "sheet": None, "encoding": None}
-    assert list(own.read_rows(path, settings)["label"]) == ["ok"] * 3 + ["1"] * 3 + [""] * 3
+    assert list(own.read_rows(path, settings)[0]["label"]) == ["ok"] * 3 + ["1"] * 3 + [""] * 3
 
 
 @pytest.mark.parametrize(

@@ -108,9 +108,11 @@ def test_an_unknown_model_is_named():
         Scorer.load("linaer")
 
 
-def test_scoring_imports_neither_torch_nor_snakemake():
+def test_scoring_imports_no_torch_and_starts_no_telemetry(tmp_path):
     program = "import affront, sys; affront.Scorer.load().predict(['hi']); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    command, bare = [sys.executable, "-c", program], {"HOME": str(tmp_path)}
+    modules = subprocess.check_output(command, text=True, env=bare).split()
+    assert list(tmp_path.iterdir()) == []  # ONNX Runtime's would store a device id here
     assert not {"torch", "transformers", "snakemake", "huggingface_hub"} & set(modules)
 
 

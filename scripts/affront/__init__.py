@@ -1,5 +1,6 @@
 """Offensive-language classification: `affront.Scorer.load().predict(texts)`."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,9 @@ if TYPE_CHECKING:
     from affront.scorer import Scorer
 
 __all__ = ["AffrontError", "Scorer"]
+
+# ONNX Runtime reports its use to its maker, unless told otherwise before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> Any:

@@ -34,8 +34,8 @@ def label_key(label: str) -> str:
     )
 
 
-def read_rows(path: Path, settings: dict[str, Any]) -> pd.DataFrame:
-    """Each readable post with its label, "" if it has none, and its group."""
+def read_rows(path: Path, settings: dict[str, Any]) -> tuple[pd.DataFrame, list[str]]:
+    """Each readable post with its label ("" for none) and group; and how the file was read."""
     options = {name: settings[name] for name in ("text", "label", "group") if settings[name]}
     hints = Hints(list(options.values()), sheet=settings["sheet"], encoding=settings["encoding"])
     with open_table(path, hints) as table:
@@ -61,7 +61,7 @@ def read_rows(path: Path, settings: dict[str, Any]) -> pd.DataFrame:
     sample = unlabelled.sample(min(len(unlabelled), UNLABELLED_SAMPLE), random_state=0)
     rows = pd.concat([rows[rows["label"] != ""], sample])
     status, _ = readable(as_text(list(rows["text"])))
-    return rows[status == 0]
+    return rows[status == 0], table.remarks
 
 
 def check_classes(labels: pd.Series) -> None:

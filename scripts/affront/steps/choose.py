@@ -52,6 +52,7 @@ def main(
 
     decision = Decision(positive)
     lines = [findings.about_choice(comparison, len(gold)), findings.about_positive(known)]
+    lines += [f"In the input, affront {remark}." for remark in known["remarks"]]
     tables = {"comparison": comparison, "suspects": findings.suspects(gold, predicted)}
     if positive and predicted.probabilities:
         scores = queue_scores = decision.scores(predicted)

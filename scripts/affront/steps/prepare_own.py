@@ -16,7 +16,7 @@ def main(
     out_unlabelled: Path,
     out_facts: Path,
 ) -> None:
-    rows = own.read_rows(file, settings)
+    rows, remarks = own.read_rows(file, settings)
     labelled = rows[rows["label"] != ""]
     own.check_classes(labelled["label"])
     named = (
@@ -32,7 +32,9 @@ def main(
     write_part(posts.assign(split="train"), out_train)
     write_part(posts.assign(split="oof"), out_eval)
     write_part(rows.loc[rows["label"] == "", ["id", "text"]], out_unlabelled)
-    write_json(out_facts, {"positive": positive, "positive_was_named": bool(named)})
+    write_json(
+        out_facts, {"positive": positive, "positive_was_named": bool(named), "remarks": remarks}
+    )
 
 
 if __name__ == "__main__":
