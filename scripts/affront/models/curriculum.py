@@ -11,7 +11,7 @@ from affront.models.base import Examples, Job, one_hot
 from affront.text.noise import DISGUISES, disguise, jam
 from affront.text.normaliser import normalise
 
-LESSON_SHARE = 0.06
+LESSON_SHARE = 0.08
 JOINED_SHARE = 0.06
 SHORT = 140  # characters: two such posts joined are still one passage
 

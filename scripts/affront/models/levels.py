@@ -13,7 +13,7 @@ from affront.text.passages import cut
 
 # The worst of many harmless passages scores higher than one of them does, by chance. So much is
 # taken off its log-odds for each doubling of their number, up to a limit.
-LENGTH_ALLOWANCE, MOST_ALLOWANCE = 0.25, 1.0
+LENGTH_ALLOWANCE, MOST_ALLOWANCE = 0.5, 1.75
 
 
 class Levels(Model):
