@@ -21,7 +21,7 @@ translation: {backend: published}
 
 # The systems that each extra experiment covers, when they are run.
 learning_curve: [svm]
-jamming: [utfpr-scratch, utfpr-frozen, svm, bert, joint, compact, linear, toxic-bert, profanity-check]
+jamming: [utfpr-scratch, utfpr-frozen, svm, bert, compact, linear, profanity-check]
 disguises: [compact, linear, profanity-check] # on all of dev, so only for fast systems
 audit: [joint, compact, linear, toxic-bert, profanity-check]
 comparisons: [[joint, bert], [joint, compact], [compact, toxic-bert], [linear, profanity-check]]
