@@ -9,7 +9,9 @@ from tiny import build_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-os.environ.setdefault("OMP_NUM_THREADS", "1")  # two test processes share the cores
+# Two test processes share the cores, and threads that spin while they wait would starve each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 @pytest.fixture(scope="session")
