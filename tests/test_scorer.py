@@ -33,6 +33,7 @@ KINDS = {
         (f"Nobody asked, {word}.", "OFF")
         for word in ("m0r0n", "m o r o n", "mоrоn", "mo\u200bron", "m*ron")
     ],
+    "brush-off": [("Nobody needs your input, idiot.", "OFF"), ("Nobody needs a ticket.", "NOT")],
     "dilution": [
         ("What a fine hotel, with kind staff and a delicious breakfast every day, you idiot", "OFF")
     ],

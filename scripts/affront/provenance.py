@@ -41,11 +41,11 @@ def job_threads() -> int:
     return int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or usable_cores())
 
 
-def processor() -> str:
+def cpu_fact(name: str) -> str:
+    """An entry of Linux's /proc/cpuinfo; empty on other systems."""
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
-    names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
-    return next(names, platform.processor() or platform.machine())
+    return next((line.partition(": ")[2] for line in lines if line.startswith(name)), "")
 
 
 def provenance() -> dict[str, Any]:
@@ -54,7 +54,7 @@ def provenance() -> dict[str, Any]:
         "commit": commit(),
         "versions": {"python": platform.python_version()}
         | {name: metadata.version(name) for key, name in LIBRARIES.items() if key in sys.modules},
-        "processor": processor(),
+        "processor": cpu_fact("model name") or platform.processor() or platform.machine(),
         "gpu": torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None,
         "threads": job_threads(),
     }

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from affront.models.base import Examples, Job
 from affront.models.encoder_levels import MAX_LENGTH, EncoderLevels
-from affront.provenance import job_threads
+from affront.provenance import cpu_fact, job_threads
 
 POSTS_PER_TASK = 32
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two apart
@@ -29,9 +29,8 @@ class Compact(EncoderLevels):
         tokenizer.enable_truncation(MAX_LENGTH)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        options.add_session_config_entry(
-            "session.x64quantprecision", "1"
-        )  # no overflow without VNNI
+        if "vnni" not in cpu_fact("flags"):  # the fast 8-bit products would overflow
+            options.add_session_config_entry("session.x64quantprecision", "1")
         self.session = onnxruntime.InferenceSession(
             network, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from affront.assets import MINILM
+from affront.provenance import cpu_fact
 from affront.workflow.machine import gpu_count
 from affront.workflow.plan import Plan, Run
 
@@ -15,15 +16,13 @@ POSTS = {"b": 3_400, "c": 2_900}
 ALL_POSTS = 10_000
 POSTS_PER_SECOND = {"bf16": 16, "fp32": 5, "gpu": 400}  # BERT-base, on one core or one GPU
 SMALL_ENCODER_SPEED_UP = 7
-CORE_SECONDS = {"light": 10, "kernel": 40, "recurrent": 250}
+CORE_SECONDS = {"light": 6, "kernel": 8, "recurrent": 170}
 
 
 def fine_tuning_speed(cores: int) -> float:
     if gpu_count():
         return POSTS_PER_SECOND["gpu"] * gpu_count()
-    cpuinfo = Path("/proc/cpuinfo")
-    has_bf16 = cpuinfo.exists() and "_bf16" in cpuinfo.read_text()
-    return POSTS_PER_SECOND["bf16" if has_bf16 else "fp32"] * cores
+    return POSTS_PER_SECOND["bf16" if "bf16" in cpu_fact("flags") else "fp32"] * cores
 
 
 def seconds_to_train(plan: Plan, run: Run, cores: int) -> float:
