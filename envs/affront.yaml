@@ -11,7 +11,6 @@ dependencies:
   - gensim>=4.4
   - jinja2
   - matplotlib-base>=3.10
-  - onnx
   - onnxruntime
   - openpyxl
   - pandas>=3
@@ -24,3 +23,4 @@ dependencies:
   - pip
   - pip:
       - deep-translator==1.11.4
+      - onnx # conda-forge's needs another protobuf than its PyTorch does
