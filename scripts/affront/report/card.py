@@ -36,7 +36,7 @@ not looked at while it was made.
 - It reads English only.
 - OLID counts any swearing as offensive, friendly or not, and its tweets are mostly about US
   politics in 2018. Check it on your own posts before you rely on it.
-- It misses much hate that has no insult in it, and often flags abuse that is only being quoted.
+- It misses some hate that has no insult in it, and often flags abuse that is only being quoted.
 - It is meant to sort posts for people to review, not to remove them by itself.
 """
 

@@ -5,6 +5,7 @@ import pandas as pd
 from affront.data.hatecheck import REPORTED_HALF
 from affront.evaluation.metrics import macro_f1
 from affront.evaluation.results import Results
+from affront.evaluation.thresholds import wilson
 from affront.text.noise import DISGUISES
 
 IDENTITY_TESTS = ["ident_neutral_nh", "ident_pos_nh"]
@@ -44,10 +45,10 @@ def audit(results: Results) -> pd.DataFrame:
             "hateful cases": cases["gold"] == "OFF",
         }
         for kind, chosen in kinds.items():
-            share = results.flagged(system, REPORTED_HALF, chosen)
-            rows.append(
-                {"cases": kind, "system": system, "count": chosen.sum()} | share.columns("flagged")
-            )
+            share, count = results.flagged(system, REPORTED_HALF, chosen).value, chosen.sum()
+            low, high = wilson(share * count, count)  # a bootstrap gives none of 161 no width
+            figures = {"count": count, "flagged": share, "low": low, "high": high}
+            rows.append({"cases": kind, "system": system} | figures)
     return pd.DataFrame(rows).sort_values("cases", kind="stable") if rows else pd.DataFrame()
 
 
