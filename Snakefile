@@ -1,4 +1,4 @@
-"""affront's workflow. config.yaml says what to run, and rules/ has one file for each stage."""
+# affront's workflow. config.yaml says what to run, and rules/ has one file for each stage.
 
 from snakemake.utils import min_version
 

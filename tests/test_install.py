@@ -105,7 +105,8 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
     ):
         low, high = map(float, re.search(rf"{name} of \S+ \((\S+)% to (\S+)%\)", output).groups())
         print(name, share)
-        assert low <= 100 * share <= high
+        # The saved model has had a quarter more labels than the folds', so it may do a bit better.
+        assert low <= 100 * share <= high + 1
     assert flagged[positive].mean() >= 0.9
 
     queue = pd.read_excel(wheel.home / "queue.xlsx")
