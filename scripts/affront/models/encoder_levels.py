@@ -23,6 +23,7 @@ class EncoderLevels(Levels):
     max_steps: int | None
     noise: float  # the share of training posts that get some
     lessons: bool
+    frozen_share: float = 0.0
 
     def fine_tune(self, folder: Path, examples: Examples, job: Job, name: str) -> "Encoder":
         from affront.models.curriculum import Curriculum
@@ -38,6 +39,7 @@ class EncoderLevels(Levels):
             layer_decay=self.layer_decay,
             head_boost=10,
             tune_words=False,
+            frozen_share=self.frozen_share,
         )
         epochs = [curriculum.epoch() for _ in range(self.epochs)]
         checkpoint = job.checkpoints and job.checkpoints / f"{name}.pt"

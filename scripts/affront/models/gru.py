@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 WORD_LAYERS = ("characters.", "word_reader.")
 PREDICTION_BATCH = 256
+SORTED_TOGETHER = 50
 
 
 @dataclass
@@ -76,9 +77,8 @@ class Gru(Model):
 
         self.errors: list[float] = trainer.notes.setdefault("errors", [])
         for epoch in range(len(self.errors), self.epochs):
-            batches = grouped_batches(
-                lengths, self.batch_size, np.random.default_rng([job.seed, epoch])
-            )
+            rng = np.random.default_rng([job.seed, epoch])
+            batches = grouped_batches(lengths, self.batch_size, SORTED_TOGETHER, rng)
             trainer.run(batches, loss, first_step=epoch * len(batches))
             wrong = self.predict(job.validation.posts).labels != job.validation.labels
             self.errors.append(float(wrong.mean()))

@@ -1,6 +1,7 @@
 """Where and in what precision PyTorch runs."""
 
 import ctypes
+import os
 import platform
 from functools import cache
 
@@ -19,6 +20,8 @@ def best_device() -> torch.device:
     if torch.backends.mps.is_available():
         return torch.device("mps")
     keep_freed_memory()
+    # oneDNN compiles some twenty kernels for each batch width, and would keep only 1,024.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     return torch.device("cpu")
 
 

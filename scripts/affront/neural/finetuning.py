@@ -13,10 +13,12 @@ import torch
 from affront.neural.device import mixed_precision
 from affront.neural.dropout import PooledDropout
 from affront.neural.encoder import Encoder
+from affront.neural.shortcuts import shortcuts
 from affront.neural.trainer import Trainer, grouped_batches
 
 WARM_UP_SHARE = 0.1
 WEIGHT_DECAY = 0.01
+SORTED_TOGETHER = 500
 
 Epoch = tuple[Sequence[str], np.ndarray]  # texts, and their targets with the tasks side by side
 
@@ -31,6 +33,7 @@ class FineTuning:
     layer_decay: float = 1.0  # each layer learns at this share of the rate of the one above
     head_boost: float = 1.0
     tune_words: bool = True
+    frozen_share: float = 0.0  # of the layers, from the bottom: they need no backward pass
 
     def run(
         self,
@@ -50,9 +53,8 @@ class FineTuning:
         for texts, _ in epochs:
             ids = encoder.tokenize(texts)
             lengths = np.array([len(post) for post in ids])
-            batches += [
-                rows + len(posts) for rows in grouped_batches(lengths, self.batch_size, rng)
-            ]
+            grouped = grouped_batches(lengths, self.batch_size, SORTED_TOGETHER, rng)
+            batches += [rows + len(posts) for rows in grouped]
             posts += ids
         batches = batches[: self.max_steps]
         targets = torch.from_numpy(np.concatenate([epoch[1] for epoch in epochs]))
@@ -74,7 +76,8 @@ class FineTuning:
             return min(progress / WARM_UP_SHARE, (1 - progress) / (1 - WARM_UP_SHARE))
 
         optimiser = torch.optim.AdamW(self.parameter_groups(encoder), eps=1e-6, fused=True)
-        Trainer(encoder, optimiser, seed, checkpoint, schedule).run(batches, loss)
+        with shortcuts(encoder):
+            Trainer(encoder, optimiser, seed, checkpoint, schedule).run(batches, loss)
         return encoder
 
     def parameter_groups(self, encoder: Encoder) -> list[dict[str, Any]]:
@@ -82,11 +85,14 @@ class FineTuning:
         groups: dict[tuple[float, float], list[torch.Tensor]] = {}
         for name, parameter in encoder.named_parameters():
             if layer := re.search(r"\.layers?\.(\d+)\.", name):
-                factor = self.layer_decay ** (layers - 1 - int(layer[1]))
-            elif name.startswith("head."):
-                factor = self.head_boost
+                height = int(layer[1]) + 1
             else:
-                factor = self.layer_decay**layers if "embed" in name else 1.0
+                height = 0 if re.search("embed|relative_attention", name) else layers
+            if self.frozen_share and height <= self.frozen_share * layers:
+                parameter.requires_grad_(False)
+            factor = self.layer_decay ** (layers - height)
+            if name.startswith("head."):
+                factor = self.head_boost
             decay = WEIGHT_DECAY if parameter.ndim > 1 else 0.0
             groups.setdefault((self.learning_rate * factor, decay), []).append(parameter)
         return [

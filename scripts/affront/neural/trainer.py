@@ -19,15 +19,20 @@ log = logging.getLogger(__name__)
 MAX_GRADIENT_NORM = 1.0
 REPORT_SECONDS = 30
 CHECKPOINT_SECONDS = float(os.environ.get("AFFRONT_CHECKPOINT_SECONDS", 150))
-SORTED_RUN = 50  # batches whose posts are sorted together: little padding, yet new mates each epoch
 
 
-def grouped_batches(lengths: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
-    """One epoch's batches of row numbers, each of similar lengths, in random order."""
+def grouped_batches(
+    lengths: np.ndarray, size: int, sorted_together: int, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """One epoch's batches of row numbers, each of similar lengths, in random order.
+
+    The more batches are sorted together, the less padding there is, and the less a post's batch
+    mates vary in length.
+    """
     order = rng.permutation(len(lengths))
     batches = []
-    for start in range(0, len(order), size * SORTED_RUN):
-        rows = order[start : start + size * SORTED_RUN]
+    for start in range(0, len(order), size * sorted_together):
+        rows = order[start : start + size * sorted_together]
         rows = rows[np.argsort(lengths[rows], kind="stable")]
         batches += [rows[first : first + size] for first in range(0, len(rows), size)]
     return [batches[index] for index in rng.permutation(len(batches))]
