@@ -1,5 +1,6 @@
 """What our own models train on: labels, a teacher's soft labels, lessons, and noisy copies."""
 
+import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
@@ -13,6 +14,8 @@ from affront.text.normaliser import normalise
 
 LESSON_SHARE = 0.08
 JOINED_SHARE = 0.06
+LONE_WORD_SHARE = 0.03
+HARMLESS = 0.15  # a post whose target for OFF is below this
 SHORT = 140  # characters: two such posts joined are still one passage
 
 
@@ -57,7 +60,8 @@ class Curriculum:
         """Normalised texts and their targets. Each call draws new lessons and new noise."""
         texts, targets = list(self.texts), [self.targets]
         if self.lessons:
-            for more_texts, more_targets in self.drawn_lessons(), self.joined_posts():
+            drawn = self.drawn_lessons(), self.joined_posts(), self.lone_words()
+            for more_texts, more_targets in drawn:
                 texts += more_texts
                 targets.append(more_targets)
         noisy = [self.add_noise(text) if self.rng.random() < self.noise else text for text in texts]
@@ -72,11 +76,25 @@ class Curriculum:
     def joined_posts(self) -> tuple[list[str], np.ndarray]:
         """A harmless post beside another keeps the other's labels: kind words dilute no insult."""
         short = [row for row, text in enumerate(self.texts) if len(text) <= SHORT]
-        harmless = [row for row in short if self.targets[row, 1] < 0.15]
+        harmless = [row for row in short if self.targets[row, 1] < HARMLESS]
         clear = harmless[: len(short) // 8] + [row for row in short if self.targets[row, 1] > 0.7]
         rows = self.rng.choices(clear, k=round(JOINED_SHARE * len(self.texts)))
         pairs = ([self.texts[row], self.texts[self.rng.choice(harmless)]] for row in rows)
         return [" ".join(self.rng.sample(pair, 2)) for pair in pairs], self.targets[rows]
+
+    def lone_words(self) -> tuple[list[str], np.ndarray]:
+        """A word that only harmless posts use is harmless alone too, however odd it looks."""
+        worst: dict[str, float] = {}
+        for text, offence in zip(self.texts, self.targets[:, 1], strict=True):
+            for word in re.findall("[a-z]{2,}", text.lower()):
+                worst[word] = max(worst.get(word, 0), offence)
+        harmless = [word for word, offence in worst.items() if offence < HARMLESS]
+        words = self.rng.sample(
+            harmless, min(len(harmless), round(LONE_WORD_SHARE * len(self.texts)))
+        )
+        targets = np.zeros((len(words), self.targets.shape[1]), np.float32)
+        targets[:, 0] = 1
+        return words, targets
 
     def add_noise(self, text: str) -> str:
         """Mostly jamming, since the normaliser undoes most of each disguise."""
