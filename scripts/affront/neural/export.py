@@ -1,41 +1,101 @@
-"""Exporting a tuned encoder to ONNX with 8-bit weights, to be run one post at a time."""
+"""A tuned BERT as an ONNX graph with 8-bit weights, to be run one post at a time.
+
+The graph is put together from ONNX Runtime's own attention operator. A traced one has five times
+the nodes, which that runtime fails to fuse, and spends a third of its time on them.
+"""
 
 import logging
-import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import numpy as np
 import torch
+from onnx import TensorProto, helper, numpy_helper, save
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from affront.neural.encoder import Encoder
 
+RUNTIME = "com.microsoft"
+OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
 
-class OnePost(torch.nn.Module):
-    """With one post there is no padding, so no mask."""
+Value = str | torch.Tensor | np.ndarray  # a node's output, by name, or a constant
 
-    def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        self.body, self.head = encoder.body.cpu(), encoder.head.cpu()
 
-    def forward(self, ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        pooled = self.body(input_ids=ids).last_hidden_state.mean(1)
-        return self.head(pooled), pooled
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def name(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        array = value.detach().cpu().numpy() if isinstance(value, torch.Tensor) else value
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def add(self, operator: str, *inputs: Value, out: str = "", **attributes: Any) -> str:
+        out = out or f"n{len(self.nodes)}"
+        names = [self.name(value) for value in inputs]
+        self.nodes.append(helper.make_node(operator, names, [out], out, **attributes))
+        return out
+
+    def linear(self, states: str, layer: Any, out: str = "") -> str:
+        return self.add("Add", self.add("MatMul", states, layer.weight.T), layer.bias, out=out)
+
+    def normed_sum(self, first: str, second: str, norm: Any) -> str:
+        total = self.add("Add", first, second)
+        return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
+
+    def embeddings(self, tables: Any) -> str:
+        first = getattr(tables, "padding_idx", -1) + 1  # RoBERTa counts from after its padding
+        places = tables.position_embeddings.weight[first:] + tables.token_type_embeddings.weight[0]
+        length = self.add("Shape", "ids", start=1)
+        words = self.add("Gather", tables.word_embeddings.weight, "ids")
+        placed = self.add("Slice", places, np.array([0]), length)
+        return self.normed_sum(words, placed, tables.LayerNorm)
+
+    def layer(self, states: str, layer: Any) -> str:
+        heads, merge = layer.attention.self, layer.attention.output
+        parts = heads.query, heads.key, heads.value
+        attended = self.add(
+            "Attention",
+            states,
+            torch.cat([part.weight for part in parts]).T,
+            torch.cat([part.bias for part in parts]),
+            domain=RUNTIME,
+            num_heads=heads.num_attention_heads,
+        )
+        states = self.normed_sum(self.linear(attended, merge.dense), states, merge.LayerNorm)
+        wide = self.add("Gelu", self.linear(states, layer.intermediate.dense), domain=RUNTIME)
+        return self.normed_sum(self.linear(wide, layer.output.dense), states, layer.output.LayerNorm)
 
 
 def export(encoder: Encoder) -> bytes:
-    with TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+    """The network from `ids` to `logits` and `pooled`. With one post there is no mask."""
+    graph = Graph()
+    states = graph.embeddings(encoder.body.embeddings)
+    for layer in encoder.body.encoder.layer:
+        states = graph.layer(states, layer)
+    pooled = graph.add("ReduceMean", states, out="pooled", axes=[1], keepdims=0)
+    graph.linear(pooled, encoder.head.get_submodule("1"), out="logits")
+
+    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "length"])
+    outputs = [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, None])
+        for name in ("logits", "pooled")
+    ]
+    body = helper.make_graph(graph.nodes, "compact", [ids], outputs, graph.constants)
+    with TemporaryDirectory() as scratch:
         full, small = Path(scratch, "full.onnx"), Path(scratch, "small.onnx")
+        save(helper.make_model(body, opset_imports=OPSETS, ir_version=8), full)
         logging.disable(logging.WARNING)
-        torch.onnx.export(
-            OnePost(encoder).eval(),
-            (torch.ones((1, 8), dtype=torch.long),),
+        quantize_dynamic(
             full,
-            input_names=["ids"],
-            output_names=["logits", "pooled"],
-            dynamic_axes={"ids": {1: "length"}},
-            dynamo=False,
+            small,
+            per_channel=True,
+            weight_type=QuantType.QInt8,
+            extra_options={"DefaultTensorType": TensorProto.FLOAT},
         )
-        quantize_dynamic(full, small, per_channel=True, weight_type=QuantType.QInt8)
         logging.disable(logging.NOTSET)
         return small.read_bytes()
