@@ -11,6 +11,7 @@ dependencies:
   - gensim>=4.4
   - jinja2
   - matplotlib-base>=3.10
+  - msgpack-python
   - onnxruntime
   - openpyxl
   - pandas>=3

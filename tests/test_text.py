@@ -1,21 +1,24 @@
 import time
-from itertools import pairwise
+from itertools import compress, pairwise
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affront.text.english import zipf
 from affront.text.language import not_english
 from affront.text.noise import DISGUISES, disguise, jam
-from affront.text.normaliser import as_arrow, normalise
+from affront.text.normaliser import normalise
 from affront.text.passages import clauses, cut
+from affront.text.words import Words
 
 WORDS = st.lists(st.text("abcxyz", min_size=2, max_size=8), max_size=30)
 
 
 def normal(text):
-    return normalise([text])[0].as_py()
+    return normalise([text]).texts()[0].as_py()
 
 
 @given(WORDS, st.sampled_from(range(0, 101, 10)), st.integers())
@@ -74,7 +77,7 @@ def test_clean_text_is_only_lower_cased(clean):
 
 @given(st.lists(st.text() | st.text("@#*$ a1.\u200b<b>")))
 def test_a_post_is_normalised_as_it_would_be_alone(texts):
-    assert normalise(texts).to_pylist() == [normal(text) for text in texts]
+    assert normalise(texts).texts().to_pylist() == [normal(text) for text in texts]
 
 
 @pytest.mark.parametrize("unit", ["a ", "a.", "a*", "a", "#a", "<a b=", "*", "😂", "a1", "@", "_"])
@@ -87,9 +90,9 @@ def test_normalising_time_does_not_explode(unit):
 @given(st.lists(st.integers(0, 400), max_size=4))
 def test_any_two_neighbouring_words_share_a_passage(lengths):
     posts = [[f"w{number}" for number in range(length)] for length in lengths]
-    passages, owners = cut(as_arrow([" ".join(post) for post in posts]))
+    passages, owners = cut(Words.of([" ".join(post) for post in posts]))
     for owner, post in enumerate(posts):
-        own = [f" {passage} " for passage in passages.filter(owners == owner).to_pylist()]
+        own = [f" {passage} " for passage in passages.filter(owners == owner).texts().to_pylist()]
         assert own
         assert all(any(f" {a} {b} " in text for text in own) for a, b in pairwise(post))
 
@@ -99,8 +102,36 @@ def test_clauses_are_in_the_posts_own_spelling(post):
     assert all(clause in post for clause in clauses(post))
 
 
+@given(st.lists(st.lists(st.sampled_from(["a", "bb", "", "é"]))), st.data())
+def test_words_behave_as_lists_of_words_do(lists, data):
+    texts = [" ".join(words) for words in lists]
+    words, plain = Words.of(texts), [text.split() for text in texts]
+
+    def listed(batch):
+        return [text.split() for text in batch.texts().to_pylist()]
+
+    kept = np.array([data.draw(st.booleans()) for _ in texts], bool)
+    chosen = list(compress(plain, kept))
+    assert listed(words.filter(kept).trimmed() + words) == chosen + plain
+    assert list(words.counts) == list(map(len, plain))
+    sizes = np.array([len(word) for word in words.distinct.to_pylist()], int)
+    assert list(words.sums(sizes)) == [len("".join(text)) for text in plain]
+    readings = {"a": "x y", "bb": "", "é": "x", "": ""}
+    rewritten = words.rewritten([readings[word] for word in words.distinct.to_pylist()])
+    assert listed(rewritten) == [" ".join(map(readings.get, text)).split() for text in plain]
+
+
+def test_the_word_lists_are_read_as_their_library_reads_them():
+    import wordfreq
+
+    for word in ("the", "idiot", "cockatoo"):
+        assert zipf(word) == pytest.approx(wordfreq.zipf_frequency(word, "en"))
+    assert zipf("qzxv") == 0
+
+
 def test_other_languages_are_told_from_short_or_slangy_english():
     foreign = ["Halt die Klappe, du Trottel.", "Eres un idiota de mierda", "Ты дурак", "闭嘴"]
+    foreign += ["Ferme ta gueule", "Mày là đồ ngu", "Wewe ni mjinga kabisa na hujui kitu"]
     english = ["k thx", "lmaooo", "Kaepernick", "@USER URL", "1234", "👍", "ya boi gon be lit af"]
     flags = not_english(normalise(foreign + english)).tolist()
     assert flags == [True] * len(foreign) + [False] * len(english)

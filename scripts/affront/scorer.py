@@ -20,6 +20,7 @@ from affront.text.language import not_english
 from affront.text.normaliser import normalise
 from affront.text.passages import clauses
 from affront.text.status import STATUSES, readable
+from affront.text.words import Words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,10 +66,9 @@ class Scorer:
             raise AffrontError("predict takes texts: pass one column of the DataFrame")
         values = [texts] if isinstance(texts, str | bytes) else texts
         posts = as_text([None if value is pd.NA else value for value in values])
+        text = pd.StringDtype(na_value=np.nan)  # looking up "str" is a tenth of one post's time
         columns = {
-            name: cells.to_numpy(zero_copy_only=False)
-            if name == "score"
-            else pd.array(cells, "str")
+            name: cells.to_numpy(zero_copy_only=False) if name == "score" else pd.array(cells, text)
             for name, cells in self.score(posts, explain).items()
         }
         return pd.DataFrame(
@@ -99,9 +99,8 @@ class Scorer:
             found["passage"] = np.full(len(labels), None)
             found["passage"][flagged] = self.passages(posts.filter(flagged).to_pylist())
 
-        rows = pa.array(
-            np.cumsum(scored) - 1, mask=~scored
-        )  # a post that was not scored gets nulls
+        # A post that was not scored gets nulls.
+        rows = pa.array(np.cumsum(scored) - 1, mask=~scored)
         columns = {
             name: pa.array(
                 values, pa.float64() if name == "score" else pa.large_string(), from_pandas=True
@@ -111,7 +110,7 @@ class Scorer:
         columns["status"] = pc.take(pa.array(STATUSES, pa.large_string()), status)
         return {name: columns[name] for name in self.columns(explain)}
 
-    def levels(self, posts: pa.Array, normalised: pa.Array | None = None) -> dict[str, Predictions]:
+    def levels(self, posts: pa.Array, normalised: Words | None = None) -> dict[str, Predictions]:
         model = self.reader.model
         if isinstance(model, Levels):
             return model.predict_normalised(normalise(posts) if normalised is None else normalised)

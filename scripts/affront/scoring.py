@@ -5,13 +5,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from affront.errors import AffrontError
-from affront.models.linear import Linear
 from affront.provenance import job_threads
 from affront.scorer import Scorer
 from affront.tables.table import Batch, Table, as_text, as_values, fold
@@ -19,7 +19,8 @@ from affront.text.normaliser import normalise
 from affront.text.status import STATUSES
 
 PREFIX = "pred_"
-SLOW_BATCH = 2000  # rows between two moves of the progress bar, for all but the linear model
+BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
+MOST_WORKERS = 4  # more would only wait for the interpreter
 
 Scored = tuple[Batch, dict[str, pa.Array]]
 
@@ -44,9 +45,9 @@ class Scoring:
     def scored_batches(self, explain: bool) -> Iterator[Scored]:
         # The linear model's work is mostly Arrow's and NumPy's, so threads share it. The other
         # models use all cores by themselves.
-        is_linear = isinstance(self.scorer.reader.model, Linear)
-        batches = self.table.batches() if is_linear else sliced(self.table.batches())
-        workers = min(job_threads(), 4) if is_linear else 1
+        batches, workers = self.table.batches(), 1
+        if self.scorer.reader.manifest["recipe"]["model"] == "linear":
+            batches, workers = merged(batches, self.text), min(job_threads(), MOST_WORKERS)
 
         def score(batch: Batch) -> Scored:
             return batch, self.scorer.score(as_text(batch[self.text]), explain)
@@ -102,7 +103,7 @@ class Scoring:
         for batch, columns in self.scored_batches(explain=False):
             scores = columns["score"].to_numpy(zero_copy_only=False)
             rows = np.flatnonzero(scores >= cutoff)
-            keys = normalise(as_text(batch[self.text]).take(rows)).to_pylist()
+            keys = normalise(as_text(batch[self.text]).take(rows)).texts().to_pylist()
             cells, predicted = (list(map(as_values, part)) for part in (batch, columns.values()))
             for row, key in zip(rows.tolist(), keys, strict=True):
                 if key not in queue:
@@ -127,10 +128,20 @@ class Entry:
     repeats: int = 0
 
 
-def sliced(batches: Iterable[Batch]) -> Iterator[Batch]:
-    for batch in batches:
-        for start in range(0, len(batch[0]), SLOW_BATCH):
-            yield [column[start : start + SLOW_BATCH] for column in batch]
+def merged(batches: Iterator[Batch], text: int) -> Iterator[Batch]:
+    while True:
+        group, size = [], 0
+        for batch in batches:
+            group.append(batch)
+            size += as_text(batch[text]).nbytes + 20 * len(batch) * len(batch[text])
+            if size > BULK_BYTES:
+                break
+        if not group:
+            return
+        yield [
+            pa.concat_arrays(parts) if isinstance(parts[0], pa.Array) else list(chain(*parts))
+            for parts in zip(*group, strict=True)
+        ]
 
 
 def in_parallel(

@@ -14,7 +14,7 @@ NOT_CONTENT = re.compile(rf"{HANDLE}|\b{LINK}\b|\W")
 
 def content_keys(texts: pd.Series) -> pd.Series:
     """Equal for posts that differ only in case, punctuation, handles, links or disguises."""
-    plain = normalise(texts.to_numpy(object)).to_pylist()
+    plain = normalise(texts.to_numpy(object)).texts().to_pylist()
     return pd.Series([NOT_CONTENT.sub("", text) or text for text in plain], index=texts.index)
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import pyarrow as pa
 from tokenizers import Tokenizer
 
 from affront.models.base import Examples, Job
 from affront.models.encoder_levels import MAX_LENGTH, EncoderLevels
 from affront.provenance import cpu_fact, job_threads
+from affront.text.words import Words
 
 POSTS_PER_TASK = 32
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two apart
@@ -18,9 +18,11 @@ SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long 
 
 class Compact(EncoderLevels):
     def learn(self, examples: Examples, job: Job) -> None:
-        from affront.neural.export import export
+        from affront.neural.export import check_exportable, export
 
-        encoder = self.fine_tune(job.files["encoders"][0], examples, job, "encoder")
+        folder = job.files["encoders"][0]
+        check_exportable(folder)
+        encoder = self.fine_tune(folder, examples, job, "encoder")
         self.start(export(encoder), encoder.tokenizer.backend_tokenizer)
 
     def start(self, network: bytes, tokenizer: Tokenizer) -> None:
@@ -35,21 +37,21 @@ class Compact(EncoderLevels):
             network, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
         )
 
-    def run(self, passages: pa.Array, outputs: list[str]) -> np.ndarray:
+    def run(self, passages: Words, outputs: list[str]) -> np.ndarray:
         """Each passage runs alone, since the 8-bit scales come from the whole input of a run."""
 
         def run_some(texts: list[str]) -> list[np.ndarray]:
             inputs = ({"ids": np.array([self.tokenizer.encode(text).ids])} for text in texts)
             return [np.hstack(self.session.run(outputs, one)) for one in inputs]
 
-        distinct = passages.dictionary_encode()
+        distinct = passages.texts().dictionary_encode()
         texts = distinct.dictionary.to_pylist() or [""]
         tasks = [texts[at : at + POSTS_PER_TASK] for at in range(0, len(texts), POSTS_PER_TASK)]
         with ThreadPoolExecutor(job_threads()) as pool:
             results = pool.map(run_some, tasks) if len(tasks) > 1 else map(run_some, tasks)
             return np.vstack([row for rows in results for row in rows])[distinct.indices.to_numpy()]
 
-    def logits(self, passages: pa.Array) -> np.ndarray:
+    def logits(self, passages: Words) -> np.ndarray:
         return self.run(passages, ["logits"])
 
     def save(self, folder: Path) -> None:

@@ -65,7 +65,7 @@ class Curriculum:
                 texts += more_texts
                 targets.append(more_targets)
         noisy = [self.add_noise(text) if self.rng.random() < self.noise else text for text in texts]
-        return normalise(noisy).to_pylist(), np.vstack(targets)
+        return normalise(noisy).texts().to_pylist(), np.vstack(targets)
 
     def drawn_lessons(self) -> tuple[list[str], np.ndarray]:
         texts, labels = draw_lessons(round(LESSON_SHARE * len(self.texts)), self.rng)

@@ -24,6 +24,7 @@ class EncoderLevels(Levels):
     noise: float  # the share of training posts that get some
     lessons: bool
     frozen_share: float = 0.0
+    layers: int | None = None
 
     def fine_tune(self, folder: Path, examples: Examples, job: Job, name: str) -> "Encoder":
         from affront.models.curriculum import Curriculum
@@ -38,6 +39,7 @@ class EncoderLevels(Levels):
             pooling="mean",
             layer_decay=self.layer_decay,
             head_boost=10,
+            layers=self.layers,
             tune_words=False,
             frozen_share=self.frozen_share,
         )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from affront.files import link_tree
 from affront.models import fitted
@@ -14,6 +13,7 @@ from affront.models.folder import open_model
 from affront.models.levels import Levels, mean_by_owner
 from affront.text.normaliser import normalise
 from affront.text.passages import cut
+from affront.text.words import Words
 
 STRENGTHS = (0.001, 0.003, 0.01, 0.03, 0.1, 1.0)
 
@@ -27,7 +27,7 @@ class Head(Levels):
         assert isinstance(base, Compact)
         self.folder, self.base = folder, base
 
-    def features(self, posts: pa.Array) -> np.ndarray:
+    def features(self, posts: Words) -> np.ndarray:
         passages, owners = cut(posts)
         width = sum(self.base.class_counts)
         outputs = self.base.run(passages, ["logits", "pooled"])
@@ -54,10 +54,10 @@ class Head(Levels):
         weights = best.coef_.T / unit[:, None]
         self.arrays = {"weights0": weights, "intercepts0": best.intercept_ - origin @ weights}
 
-    def logits(self, passages: pa.Array) -> np.ndarray:
+    def logits(self, passages: Words) -> np.ndarray:
         return np.log(fitted.layers(self.arrays, self.features(passages)) + 1e-30)
 
-    def read(self, posts: pa.Array) -> np.ndarray:
+    def read(self, posts: Words) -> np.ndarray:
         return self.logits(posts)  # the features cover a long post's passages
 
     def save(self, folder: Path) -> None:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from affront.models.base import Examples, Job
 from affront.models.encoder_levels import EncoderLevels
 from affront.neural.encoder import Encoder
+from affront.text.words import Words
 
 
 class Joint(EncoderLevels):
@@ -18,8 +18,8 @@ class Joint(EncoderLevels):
             for n, folder in enumerate(job.files["encoders"], 1)
         ]
 
-    def logits(self, passages: pa.Array) -> np.ndarray:
-        distinct = passages.dictionary_encode()
+    def logits(self, passages: Words) -> np.ndarray:
+        distinct = passages.texts().dictionary_encode()
         texts = distinct.dictionary.to_pylist()
         logits = np.mean([encoder.infer(texts) for encoder in self.encoders], axis=0)
         return logits[distinct.indices.to_numpy()]

@@ -4,12 +4,12 @@ from abc import abstractmethod
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from affront.files import read_json, write_json
 from affront.models.base import Examples, Job, Model, Posts, Predictions, softmax
 from affront.text.normaliser import normalise
 from affront.text.passages import cut
+from affront.text.words import Words
 
 # The worst of many harmless passages scores higher than one of them does, by chance. So much is
 # taken off its log-odds for each doubling of their number, up to a limit.
@@ -27,7 +27,7 @@ class Levels(Model):
     def learn(self, examples: Examples, job: Job) -> None: ...
 
     @abstractmethod
-    def logits(self, passages: pa.Array) -> np.ndarray: ...
+    def logits(self, passages: Words) -> np.ndarray: ...
 
     @property
     def class_counts(self) -> list[int]:
@@ -55,7 +55,7 @@ class Levels(Model):
                 logits[:, columns], job.validation.levels[task], self.classes[task]
             )
 
-    def read(self, posts: pa.Array) -> np.ndarray:
+    def read(self, posts: Words) -> np.ndarray:
         """The logits of each normalised post, however long."""
         passages, owners = cut(posts)
         return self.pool(self.logits(passages).astype(np.float64), owners)
@@ -72,7 +72,7 @@ class Levels(Model):
         worst[:, 1] -= np.minimum(LENGTH_ALLOWANCE * np.log2(counts), MOST_ALLOWANCE)
         return worst
 
-    def predict_normalised(self, posts: pa.Array) -> dict[str, Predictions]:
+    def predict_normalised(self, posts: Words) -> dict[str, Predictions]:
         logits = self.read(posts) * self.scale + self.bias
         levels = {}
         for task, columns in self.columns.items():

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from affront.models.base import Examples, Job, softmax
 from affront.models.levels import Levels
 from affront.text.ngrams import BUCKETS, Features
-from affront.text.normaliser import as_arrow
+from affront.text.words import Words
 
 ITERATIONS = 150
 
@@ -24,7 +23,7 @@ class Linear(Levels):
         from affront.models.curriculum import Curriculum
 
         texts, targets = Curriculum(examples, job, self.classes, self.noise, self.lessons).epoch()
-        features = Features.of(as_arrow(texts))
+        features = Features.of(Words.of(texts))
         fitted = [self.solve(features, targets[:, columns]) for columns in self.columns.values()]
         self.weights = np.hstack(fitted).astype(np.float16).astype(np.float32)  # as they are saved
 
@@ -55,10 +54,10 @@ class Linear(Levels):
         loss(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
         return weights
 
-    def logits(self, passages: pa.Array) -> np.ndarray:
+    def logits(self, passages: Words) -> np.ndarray:
         return Features.of(passages).times(self.weights[:-1]) + self.weights[-1]
 
-    def read(self, posts: pa.Array) -> np.ndarray:
+    def read(self, posts: Words) -> np.ndarray:
         # Users' labels were learned from whole posts, so their posts are scored whole.
         return super().read(posts) if "a" in self.classes else self.logits(posts).astype(np.float64)
 

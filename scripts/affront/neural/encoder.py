@@ -19,22 +19,36 @@ transformers.logging.disable_progress_bar()
 
 log = logging.getLogger(__name__)
 
+BERT_LAYOUT = ("bert", "roberta", "xlm-roberta")  # model types whose parts have the same names
 LENGTH_STEP = 4
 TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
 
 
 class Encoder(torch.nn.Module):
-    """`pooling` is "mean" over the tokens, or "first": BERT's own use of its first token."""
+    """`pooling` is "mean" over the tokens, or "first": BERT's own use of its first token.
 
-    def __init__(self, folder: Path, pooling: str, max_length: int, outputs: int = 0) -> None:
+    With `layers`, only so many are kept, from the bottom.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        pooling: str,
+        max_length: int,
+        outputs: int = 0,
+        layers: int | None = None,
+    ) -> None:
         super().__init__()
         self.device = best_device()
         self.pooling, self.max_length, self.outputs = pooling, max_length, outputs
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         # On a CPU the fused attention has no dropout, and falls back to a slow path in fp32.
         attention = "eager" if self.device.type == "cpu" else None
+        config = transformers.AutoConfig.from_pretrained(folder)
+        if layers:
+            config.num_hidden_layers = min(layers, config.num_hidden_layers)
         self.body = transformers.AutoModel.from_pretrained(
-            folder, dtype=torch.float32, attn_implementation=attention
+            folder, config=config, dtype=torch.float32, attn_implementation=attention
         )
         self.head: torch.nn.Module = torch.nn.Identity()
         if outputs:
@@ -76,9 +90,8 @@ class Encoder(torch.nn.Module):
         posts = self.tokenize(texts)
         rows_by_width = defaultdict(list)
         for row, post in enumerate(posts):
-            rows_by_width[min(-(-len(post) // LENGTH_STEP) * LENGTH_STEP, self.max_length)].append(
-                row
-            )
+            rounded_up = len(post) + -len(post) % LENGTH_STEP
+            rows_by_width[min(rounded_up, self.max_length)].append(row)
         shape = len(posts), self.outputs or self.body.config.hidden_size
         results, done = torch.empty(shape, device=self.device), 0
         with torch.no_grad(), mixed_precision(self.device):

@@ -13,8 +13,10 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper, numpy_helper, save
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from transformers import AutoConfig
 
-from affront.neural.encoder import Encoder
+from affront.errors import AffrontError
+from affront.neural.encoder import BERT_LAYOUT, Encoder
 
 RUNTIME = "com.microsoft"
 OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
@@ -68,7 +70,18 @@ class Graph:
         )
         states = self.normed_sum(self.linear(attended, merge.dense), states, merge.LayerNorm)
         wide = self.add("Gelu", self.linear(states, layer.intermediate.dense), domain=RUNTIME)
-        return self.normed_sum(self.linear(wide, layer.output.dense), states, layer.output.LayerNorm)
+        return self.normed_sum(
+            self.linear(wide, layer.output.dense), states, layer.output.LayerNorm
+        )
+
+
+def check_exportable(folder: Path) -> None:
+    config = AutoConfig.from_pretrained(folder)
+    if config.model_type not in BERT_LAYOUT or config.hidden_act != "gelu":
+        raise AffrontError(
+            f"compact needs an encoder of type {', '.join(BERT_LAYOUT)} with GELU, such as a "
+            f"MiniLM, and {folder} is a {config.model_type}; joint takes any"
+        )
 
 
 def export(encoder: Encoder) -> bytes:

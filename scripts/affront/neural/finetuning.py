@@ -32,6 +32,7 @@ class FineTuning:
     pooling: str = "first"
     layer_decay: float = 1.0  # each layer learns at this share of the rate of the one above
     head_boost: float = 1.0
+    layers: int | None = None
     tune_words: bool = True
     frozen_share: float = 0.0  # of the layers, from the bottom: they need no backward pass
 
@@ -44,7 +45,7 @@ class FineTuning:
         checkpoint: Path | None,
     ) -> Encoder:
         torch.manual_seed(seed)
-        encoder = Encoder(folder, self.pooling, self.max_length, sum(class_counts))
+        encoder = Encoder(folder, self.pooling, self.max_length, sum(class_counts), self.layers)
         encoder.body.get_input_embeddings().requires_grad_(self.tune_words)
 
         rng = np.random.default_rng(seed)

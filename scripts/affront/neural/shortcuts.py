@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from affront.neural.device import has_native_bf16
-from affront.neural.encoder import Encoder
-
-BERT_LAYOUT = ("bert", "roberta", "xlm-roberta")
+from affront.neural.encoder import BERT_LAYOUT, Encoder
 
 
 @contextmanager

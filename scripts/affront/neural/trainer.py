@@ -95,8 +95,8 @@ class Trainer:
     def save(self) -> None:
         if self.checkpoint:
             state = self.step, self.notes, self.network.state_dict(), self.optimiser.state_dict()
-            with atomic(self.checkpoint) as draft:
-                torch.save(state, draft)
+            with atomic(self.checkpoint) as draft, draft.open("wb") as file:
+                torch.save(state, file)
         self.saved_at = time.monotonic()
 
     def resume(self, checkpoint: Path) -> None:

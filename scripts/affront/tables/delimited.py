@@ -124,11 +124,11 @@ def read_delimited(text: Opener, wanted: Sequence[str], is_table: bool) -> Table
     if dialect is None:
         return read_column(text, wanted) if is_table else read_lines(text)
     count, fault = survey(dialect, text)
-    with text() as file:
-        lines = sum(1 for _ in file)
     # Many files, tab-separated ones above all, have no quoting: their quotes are just text.
-    if fault or (dialect.separator == "\t" and count < lines and has_whole_lines(text, "\t")):
-        dialect, count = replace(dialect, quoted=False), lines
+    if fault or (
+        dialect.separator == "\t" and count < line_count(text) and has_whole_lines(text, "\t")
+    ):
+        dialect, count = replace(dialect, quoted=False), line_count(text)
         if fault and not has_whole_lines(text, dialect.separator):
             raise AffrontError(
                 f"{fault}. A cell that holds the separator {dialect.separator!r} or starts with a "
@@ -148,8 +148,12 @@ def read_column(text: Opener, wanted: Sequence[str]) -> Table:
 def read_lines(text: Opener) -> Table:
     def batches() -> Iterator[list[pa.Array]]:
         with text() as file:
-            while lines := file.readlines(1 << 22):
+            while lines := file.readlines(1 << 18):
                 yield [pack([line.rstrip("\r\n") for line in lines])]
 
+    return Table(["text"], batches, line_count(text))
+
+
+def line_count(text: Opener) -> int:
     with text() as file:
-        return Table(["text"], batches, sum(1 for _ in file))
+        return sum(1 for _ in file)

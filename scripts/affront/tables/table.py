@@ -16,7 +16,7 @@ from affront.errors import AffrontError
 Column = Any  # an Arrow array, or a sequence of Python values where their types may differ
 Batch = list[Column]
 
-BATCH_ROWS = 20_000
+BATCH_ROWS = 2000
 BATCH_CHARACTERS = 8_000_000
 TEXT_NAMES = {
     *("text", "post", "comment", "tweet", "message", "body", "content", "review", "sentence"),

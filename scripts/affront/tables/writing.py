@@ -66,18 +66,28 @@ class Writer:
 
     def cells(self, column: Column, separator: str) -> pa.Array:
         cells = as_text(column).fill_null("")
-        if not self.raw:
-            matches = (pc.match_substring_regex(cells, pattern) for pattern in (FORMULA, NUMBER))
-            risky = pc.and_not(*matches)
-            self.escaped += risky.true_count
-            cells = pc.if_else(
-                risky, pc.binary_join_element_wise(text("'"), cells, text("")), cells
-            )
-        quoted = pc.binary_join_element_wise(
-            text(""), pc.replace_substring(cells, '"', '""'), text(""), text('"')
-        )
         # A semicolon or tab is quoted too: Excel splits at one in some countries.
-        return pc.if_else(pc.match_substring_regex(cells, f'[";\t\r\n{separator}]'), quoted, cells)
+        special = f'";\t\r\n{separator}'
+        if not self.raw and has_any(cells, "=+-@"):
+            risky = pc.match_substring_regex(cells, FORMULA)
+            risky = pc.replace_with_mask(
+                risky, risky, pc.invert(pc.match_substring_regex(cells.filter(risky), NUMBER))
+            )
+            self.escaped += risky.true_count
+            marked = pc.binary_join_element_wise(text("'"), cells.filter(risky), text(""))
+            cells = pc.replace_with_mask(cells, risky, marked)
+        if not has_any(cells, special):
+            return cells
+        needs_quotes = pc.match_substring_regex(cells, f"[{special}]")
+        doubled = pc.replace_substring(cells.filter(needs_quotes), '"', '""')
+        quoted = pc.binary_join_element_wise(text(""), doubled, text(""), text('"'))
+        return pc.replace_with_mask(cells, needs_quotes, quoted)
+
+
+def has_any(cells: pa.Array, characters: str) -> bool:
+    """One look at a whole column's bytes spares most columns a search of each cell."""
+    data = cells.buffers()[2].to_pybytes()
+    return any(byte in data for byte in characters.encode())
 
 
 def text(value: str) -> pa.Scalar:

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from affront.text.wordlists import zipf_values
+
 RAREST = 2.0  # on the Zipf scale, where 2 is one word in ten million and "the" is 7.7
 LONGEST_WORD = 20
 # Short strings are all "words" of some kind, so they have to be common ones to count as pieces.
@@ -20,10 +22,7 @@ niggers retard retards retarded douche douchebag wtf stfu
 
 @cache
 def frequencies() -> dict[str, float]:
-    from wordfreq import get_frequency_list
-
-    bands = get_frequency_list("en", "large")[: round(100 * (9 - RAREST))]
-    return {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
+    return zipf_values("large_en", RAREST)
 
 
 def zipf(word: str) -> float:
@@ -34,9 +33,8 @@ def zipf(word: str) -> float:
 def segment(letters: str) -> tuple[list[str], bool]:
     """The likeliest words in a run of letters, and whether they are all known words."""
     known = frequencies()
-    best = [
-        (0.0, 0, True)
-    ]  # for each prefix: its cost, its last piece's start, and if that is known
+    # For each prefix: its cost, its last piece's start, and whether that piece is known.
+    best = [(0.0, 0, True)]
     for end in range(1, len(letters) + 1):
         choice = (best[-1][0] + UNKNOWN_LETTER_COST, end - 1, False)
         for start in range(max(0, end - LONGEST_WORD), end):

@@ -1,54 +1,87 @@
-"""Telling which posts an English-only model should not be trusted on."""
+"""Telling which posts an English-only model should not be trusted on.
+
+Each word votes for a language by how much commoner it is there than in English. On short posts
+that errs less than an identifier of letter sequences, and it needs no Python for each post.
+"""
 
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 
 from affront.text.english import zipf
-from affront.text.normaliser import HANDLE, LINK, Words
+from affront.text.normaliser import HANDLE, LINK
+from affront.text.wordlists import zipf_values
+from affront.text.words import Words
 
-ENGLISH_ZIPF = 4.3  # the mean of an English post's words is near 5.4
-MARGIN = 2.0  # times the root of a post's length: the log-odds by which English has to lose
-SAMPLE = 600  # characters
+# wordfreq's languages in the Latin script. Other scripts are told by their letters.
+LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi".split()  # noqa: SIM905
+PUNCTUATION = ".,!?:;\"'()[]-¿¡"
+LONGEST_WORD = 50
+
+# All on the Zipf scale, which is logarithmic.
+ENGLISH = 4.3  # a post whose words average this is English; the usual one averages 5.4
+LISTED = 4.0  # other languages' words are known down to here
+UNLISTED = 3.0  # and any rarer word counts as this
+MARGIN = 2.0  # by which English has to lose
+# In a language with no list, every word counts alike. Names and slang look like that too.
+NO_LIST, NO_LIST_MARGIN, UNKNOWN_IN_ENGLISH = 3.5, 4.0, 1.5
 
 
 @cache
-def identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+def other_languages() -> tuple[dict[str, int], np.ndarray]:
+    """Each word's row, and how common it is in each language. Row 0 is for any other word."""
+    lists = [zipf_values(f"small_{language}", LISTED) for language in LANGUAGES]
+    rows: dict[str, int] = {}
+    table = np.full((1 + sum(map(len, lists)), len(lists)), UNLISTED, np.float16)
+    for column, values in enumerate(lists):
+        own = [rows.setdefault(word, len(rows) + 1) for word in values]
+        table[own, column] = list(values.values())
+    return rows, table
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
 
-
-@lru_cache(1 << 17)
+@lru_cache(1 << 18)
 def commonness(word: str) -> float:
     """How common a word is in English; NaN for what belongs to no language."""
-    bare = word.strip(".,!?:;\"'()[]-¿¡")
-    is_word = bare not in (HANDLE, LINK) and bare[:1].isalpha()
-    return zipf(bare) if is_word else np.nan
+    return zipf(word) if word not in (HANDLE, LINK) and word[:1].isalpha() else np.nan
 
 
-def not_english(normalised: pa.Array) -> np.ndarray:
-    """Only posts whose words are rare in English go to the language identifier, which is slow."""
-    words = Words.of(normalised)
-    values = np.array([commonness(word[:50]) for word in words.distinct.to_pylist()])
-    counts = words.sums(~np.isnan(values))
-    totals = words.sums((100 * np.nan_to_num(values)).astype(np.int64)) / 100
-    doubtful = np.flatnonzero(totals < ENGLISH_ZIPF * counts)
-    foreign = np.zeros(len(normalised), bool)
-    foreign[doubtful] = [
-        is_foreign(post[:SAMPLE]) for post in normalised.take(doubtful).to_pylist()
-    ]
+def not_english(posts: Words) -> np.ndarray:
+    bare = pc.utf8_slice_codeunits(pc.utf8_trim(posts.distinct, PUNCTUATION), 0, LONGEST_WORD)
+    posts = Words(bare, posts.indices, posts.starts)
+    # Whole hundredths add up exactly, in any order.
+    lead = np.nan_to_num(100 * (english_values(posts) - ENGLISH)).round()
+    foreign = posts.sums(lead) < 0
+    if foreign.any():
+        foreign[foreign] = is_foreign(posts.filter(foreign).trimmed())
     return foreign
 
 
-def is_foreign(post: str) -> bool:
-    words = [word for word in post.split() if not np.isnan(commonness(word[:50]))]
-    letters = [letter for word in words for letter in word if letter.isalpha()]
-    if 2 * sum(letter > "\u036f" for letter in letters) > len(letters):
-        return True  # mostly another script
-    if len(words) < 2 or min(commonness(word[:50]) for word in words) > ENGLISH_ZIPF:
-        return False
-    scores = dict(identifier().rank(" ".join(words)))
-    return bool(max(scores.values()) - scores["en"] > MARGIN * len(letters) ** 0.5)
+def english_values(posts: Words) -> np.ndarray:
+    return np.fromiter(map(commonness, posts.distinct.to_pylist()), float, len(posts.distinct))
+
+
+def is_foreign(posts: Words) -> np.ndarray:
+    english = english_values(posts)
+    is_word = ~np.isnan(english)
+    spellings = posts.distinct.to_pylist()
+    script = np.fromiter(map(other_script_lead, spellings), int, len(spellings))
+    in_other_script = posts.sums(script * is_word) > 0
+
+    rows, table = other_languages()
+    listed = table[[rows.get(word.casefold(), 0) for word in spellings]]
+    votes = np.nan_to_num(listed - np.maximum(english, UNLISTED)[:, None]).astype(np.float32)
+    unlisted = np.nan_to_num(NO_LIST - np.maximum(english, UNKNOWN_IN_ENGLISH))
+    loses = (posts.sums(votes).max(axis=1) > MARGIN) | (posts.sums(unlisted) > NO_LIST_MARGIN)
+    return in_other_script | (loses & (posts.sums(is_word.astype(int)) > 1))
+
+
+def other_script_lead(word: str) -> int:
+    """Its letters of other scripts, less its Latin ones."""
+    if word.isascii():
+        return -len(word)
+    return sum(-1 if is_latin(letter) else 1 for letter in word if letter.isalpha())
+
+
+def is_latin(letter: str) -> bool:
+    return letter < "\u0370" or "\u1e00" <= letter < "\u1f00"

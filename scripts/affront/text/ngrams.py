@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from affront.text.normaliser import Words
+from affront.text.words import Words
 
 BITS = 18
 BUCKETS = 1 << BITS
@@ -30,23 +30,25 @@ def spell(words: pa.Array) -> tuple[csr_array, np.ndarray]:
     padded = pc.binary_join_element_wise(space, pc.utf8_trim(words, ".,!?:;\"'()"), space, nothing)
     lengths = pc.binary_length(padded).to_numpy()
     codes = np.frombuffer(padded.buffers()[2], np.uint8, lengths.sum()).astype(np.uint64)
-    owners = np.repeat(np.arange(len(words)), lengths)
-    rows, buckets, whole = [], [], np.zeros(len(words), np.uint64)
-    hashes = codes
+    starts = np.append(0, np.cumsum(lengths))
+    left = np.repeat(starts[1:], lengths) - np.arange(len(codes))  # bytes to the word's end
+    # Each byte has a cell for each size of n-gram that starts there; it is zero if none fits.
+    buckets = np.empty((len(codes), len(NGRAM_SIZES)), np.int32)
+    values = np.empty(buckets.shape, np.float32)
+    hashes, shares = codes, np.zeros(len(codes), np.uint64)
     for size in range(2, max(NGRAM_SIZES) + 1):
-        hashes = (hashes[:-1] * np.uint64(257) + codes[size - 1 :]).astype(np.uint64)
-        inside = owners[: len(hashes)] == owners[size - 1 :]
+        hashes = hashes * np.uint64(257) + np.roll(codes, 1 - size)
+        fits = left >= size
         if size in NGRAM_SIZES:
-            rows.append(owners[size - 1 :][inside])
-            buckets.append(bucket(hashes[inside]))
-        mixed = hashes[inside] * MULTIPLIER
-        np.add.at(whole, owners[size - 1 :][inside], mixed ^ (mixed >> np.uint64(29)))
-    values = np.append(np.full(sum(map(len, rows)), NGRAM_WEIGHT), np.ones(len(words)))
-    places = (
-        np.concatenate([*rows, np.arange(len(words))]),
-        np.concatenate([*buckets, bucket(whole)]),
-    )
-    return csr_array((values.astype(np.float32), places), shape=(len(words), BUCKETS)), whole
+            column = NGRAM_SIZES.index(size)
+            buckets[:, column], values[:, column] = bucket(hashes), fits * np.float32(NGRAM_WEIGHT)
+        mixed = hashes * MULTIPLIER
+        shares += (mixed ^ (mixed >> np.uint64(29))) * fits
+    whole = np.add.reduceat(shares, starts[:-1])
+    # No n-gram starts at a word's last byte, so the word itself takes that cell.
+    buckets[starts[1:] - 1, 0], values[starts[1:] - 1, 0] = bucket(whole), 1
+    cells = values.ravel(), buckets.ravel(), (starts * len(NGRAM_SIZES)).astype(np.int32)
+    return csr_array(cells, shape=(len(words), BUCKETS)), whole
 
 
 @dataclass
@@ -58,20 +60,19 @@ class Features:
     pairs: csr_array
 
     @classmethod
-    def of(cls, texts: pa.Array) -> Self:
-        words = Words.of(texts)
+    def of(cls, words: Words) -> Self:
         spellings, hashes = spell(words.distinct)
-        lengths = np.diff(words.starts)
+        lengths = words.counts
         # Dividing by less than the length keeps an insult from being lost in a longer post.
-        values = np.repeat((lengths**-0.25).astype(np.float32), lengths)
+        values = np.repeat((lengths.clip(1) ** -0.25).astype(np.float32), lengths)
         own = hashes[words.indices]
         previous = np.roll(own, 1)
-        previous[words.starts[:-1]] = 0
+        previous[words.starts[:-1][lengths > 0]] = 0
         paired = bucket(previous * np.uint64(31) + own + np.uint64(1))
         return cls(
-            csr_array((values, words.indices, words.starts), shape=(len(texts), len(hashes))),
+            csr_array((values, words.indices, words.starts), shape=(len(words), len(hashes))),
             spellings,
-            csr_array((values * PAIR_WEIGHT, paired, words.starts), shape=(len(texts), BUCKETS)),
+            csr_array((values * PAIR_WEIGHT, paired, words.starts), shape=(len(words), BUCKETS)),
         )
 
     def times(self, weights: np.ndarray) -> np.ndarray:

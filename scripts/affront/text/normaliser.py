@@ -7,12 +7,9 @@ markup or spaced-out letters are also handled whole.
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from string import ascii_lowercase
-from typing import Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -20,8 +17,7 @@ import pyarrow.compute as pc
 
 from affront.text.english import segment, zipf
 from affront.text.undisguise import ORDINARY, undisguise
-
-Texts: TypeAlias = Sequence[str] | np.ndarray | pa.Array
+from affront.text.words import Texts, Words, as_arrow
 
 HANDLE, LINK = "@user", "url"  # as OLID has them
 LONGEST_CACHED = 200
@@ -29,9 +25,12 @@ LONGEST_CACHED = 200
 # Only real tags go: "<idiot>" is something that a person wrote.
 INLINE_TAG = r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|del|mark|code)(?: [\w-]+=[^<>]{0,300})?>"
 FORUM_TAG = r"\[/?(?:b|i|u|s|color|size|url|quote|spoiler)(?:=[^\[\]]{0,300})?\]"
-BLOCK_TAG = r"</?(?:br|p|div|li|ul|ol|blockquote|h\d|tr|td|pre)(?: [\w-]+=[^<>]{0,300})? ?/?>"
-SPACED = r"\b[A-Za-z](?: [A-Za-z013457]){2,}\b"
-# Looser than those four, and so quick to compile, which Arrow does on every call.
+TAG_IN_LINE = re.compile(f"(?i){INLINE_TAG}|{FORUM_TAG}")
+BLOCK_TAG = re.compile(
+    r"(?i)</?(?:br|p|div|li|ul|ol|blockquote|h\d|tr|td|pre)(?: [\w-]+=[^<>]{0,300})? ?/?>"
+)
+SPACED = re.compile(r"(?<!['’])\b[A-Za-z](?: [A-Za-z013457]){2,}\b")
+# Looser than those, and so quick to compile, which Arrow does on every call.
 NEEDS_WHOLE = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]|\b\w \w \w\b"
 
 PLAIN_PUNCTUATION = str.maketrans("‘’‚′`´“”„–—", "''''''\"\"\"--")
@@ -52,58 +51,35 @@ EMPHASIS = re.compile(r"^(?:\*+|_+|~~)|(?:(?<!\*)\*{1,3}|_{1,3}|~~)(?=[.,!?:;]{0
 REPEATED_MARK = re.compile(r"([^\w\s*])\1{3,}")
 
 
-def as_arrow(texts: Texts) -> pa.Array:
-    if isinstance(texts, pa.Array):
-        return texts.cast(pa.large_string())
-    return pa.array(texts, pa.large_string())
-
-
-@dataclass
-class Words:
-    """A batch of texts, each as a stretch of indices into the batch's distinct words."""
-
-    distinct: pa.Array
-    indices: np.ndarray
-    starts: np.ndarray  # one for each text, and the end of the last
-
-    @classmethod
-    def of(cls, texts: pa.Array) -> Self:
-        lists = pc.utf8_split_whitespace(texts)
-        encoded = lists.flatten().dictionary_encode()
-        return cls(encoded.dictionary, encoded.indices.to_numpy(), lists.offsets.to_numpy())
-
-    def sums(self, per_word: np.ndarray) -> np.ndarray:
-        """The total, for each text, of a whole number given for each distinct word."""
-        return np.diff(np.append(0, np.cumsum(per_word[self.indices]))[self.starts])
-
-
-def normalise(texts: Texts) -> pa.Array:
-    posts = as_arrow(texts)
+def normalise(texts: Texts) -> Words:
+    posts = pc.replace_substring(as_arrow(texts), " &amp; ", " & ")  # most of the markup in tweets
     special = pc.match_substring_regex(posts, NEEDS_WHOLE)
-    restored = [restore_post(post) for post in posts.filter(special).to_pylist()]
-    words = Words.of(pc.replace_with_mask(posts, special, as_arrow(restored)))
-    readings = as_arrow(
-        [
-            (remembered if len(word) <= LONGEST_CACHED else read_word)(word)
-            for word in words.distinct.to_pylist()
-        ]
-    )
+    if special.true_count:
+        restored = [restore_post(post) for post in posts.filter(special).to_pylist()]
+        posts = pc.replace_with_mask(posts, special, as_arrow(restored))
+    words = Words.of(posts)
+    readings = read_words(words.distinct)
 
-    # Words that have vanished go, and so does all but the first of a run of handles.
-    present = pc.binary_length(readings).to_numpy()[words.indices] > 0
+    # Of a run of handles, only the first stays.
     handles = pc.equal(readings, HANDLE).to_numpy(zero_copy_only=False)[words.indices]
-    repeats = np.append(False, handles[1:] & handles[:-1])[: len(handles)]
-    repeats[words.starts[:-1]] = False
-    kept = present & ~repeats
-    starts = np.append(0, np.cumsum(kept))[words.starts]
-    lists = pa.LargeListArray.from_arrays(starts, readings.take(words.indices[kept]))
-    return pc.binary_join(lists, pa.scalar(" ", pa.large_string()))
+    repeats = np.concatenate([[False], handles[1:] & handles[:-1], [False]])
+    repeats[words.starts] = False
+    return words.without(repeats[: len(handles)]).rewritten(readings)
+
+
+def read_words(words: pa.Array) -> pa.Array:
+    """Numbers stay as they are. Unlike words they seldom repeat, so Python is spared them."""
+    is_text = pc.invert(pc.ascii_is_decimal(words))
+    readings = [
+        (remembered if len(word) <= LONGEST_CACHED else read_word)(word)
+        for word in words.filter(is_text).to_pylist()
+    ]
+    return pc.replace_with_mask(words, is_text, as_arrow(readings))
 
 
 def restore_post(post: str) -> str:
     post = html.unescape(html.unescape(post))  # exports often escape twice
-    post = re.sub(f"(?i){INLINE_TAG}|{FORUM_TAG}", "", re.sub(f"(?i){BLOCK_TAG}", " ", post))
-    return re.sub(rf"(?<!['’]){SPACED}", join_spaced, post)
+    return SPACED.sub(join_spaced, TAG_IN_LINE.sub("", BLOCK_TAG.sub(" ", post)))
 
 
 def join_spaced(match: re.Match[str]) -> str:

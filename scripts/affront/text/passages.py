@@ -3,10 +3,9 @@
 import re
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from affront.text.normaliser import as_arrow
+from affront.text.words import Words
 
 LONGEST_WHOLE = 400  # characters
 HALF_PASSAGE = re.compile(r"\S.{0,118}(?=\s|$)|\S{120}", re.DOTALL)
@@ -29,12 +28,12 @@ def clauses(post: str) -> list[str]:
     ] or [post]
 
 
-def cut(posts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+def cut(posts: Words) -> tuple[Words, np.ndarray]:
     """The passages, and for each the number of its post. A short post is its own passage."""
-    is_long = pc.utf8_length(posts).to_numpy() > LONGEST_WHOLE
-    pieces = [overlapping(post, HALF_PASSAGE) for post in posts.filter(is_long).to_pylist()]
+    is_long = posts.sums(pc.utf8_length(posts.distinct).to_numpy() + 1) - 1 > LONGEST_WHOLE
+    if not is_long.any():
+        return posts, np.arange(len(posts))
+    pieces = [overlapping(post, HALF_PASSAGE) for post in posts.filter(is_long).texts().to_pylist()]
     owners = np.repeat(np.flatnonzero(is_long), [len(passages) for passages in pieces])
-    flat = as_arrow([passage for passages in pieces for passage in passages])
-    return pa.concat_arrays([posts.filter(~is_long), flat]), np.append(
-        np.flatnonzero(~is_long), owners
-    )
+    flat = Words.of([passage for passages in pieces for passage in passages])
+    return posts.filter(~is_long).trimmed() + flat, np.append(np.flatnonzero(~is_long), owners)

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from affront.text.normaliser import normalise
+from affront.text.words import Words
 
 STATUSES = ("ok", "empty", "not_english", "too_long")
 LONGEST_POST = 200_000  # characters
@@ -14,12 +15,12 @@ SPREADSHEET_ERROR = (
 )
 
 
-def readable(posts: pa.Array) -> tuple[np.ndarray, pa.Array]:
+def readable(posts: pa.Array) -> tuple[np.ndarray, Words]:
     """Each post's place in STATUSES, and the normalised text of those that are ok."""
     posts = posts.fill_null("")
     too_long = pc.utf8_length(posts).to_numpy() > LONGEST_POST
     unread = pc.or_(pa.array(too_long), pc.match_substring_regex(posts, SPREADSHEET_ERROR))
-    normalised = normalise(pc.if_else(unread, "", posts))
-    empty = pc.binary_length(normalised).to_numpy() == 0
+    normalised = normalise(pc.if_else(unread, "", posts) if unread.true_count else posts)
+    empty = normalised.counts == 0
     status = np.select([too_long, empty], [STATUSES.index("too_long"), STATUSES.index("empty")])
     return status, normalised.filter(~empty)

@@ -29,6 +29,7 @@ class SystemSettings(Section):
     max_steps: PositiveInt | None = None
     learning_rate: Positive | None = None
     layer_decay: Share | None = None
+    frozen_share: Annotated[float, Field(ge=0, lt=1)] | None = None
     batch_size: PositiveInt | None = None
     max_length: Annotated[int, Field(ge=8, le=512)] | None = None
     character_size: PositiveInt | None = None

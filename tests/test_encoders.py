@@ -1,0 +1,79 @@
+"""What is done to an encoder for speed leaves its results as they were."""
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+import transformers
+
+from affront import AffrontError
+from affront.neural.device import mixed_precision
+from affront.neural.encoder import Encoder
+from affront.neural.export import check_exportable, export
+from affront.neural.finetuning import FineTuning
+from affront.neural.shortcuts import shortcuts
+
+POSTS = ["you are a fool", "thanks for the help with the garden, it looks lovely"]
+
+
+@pytest.fixture(params=["bert", "roberta"])
+def folder(request, encoder, tmp_path):
+    return rebuilt(encoder, tmp_path, request.param)
+
+
+def rebuilt(encoder, folder, model_type):
+    """The tiny encoder's vocabulary, on four layers whose weights are large enough to matter."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 4, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        model_type, vocab_size=len(tokenizer), intermediate_size=64, initializer_range=0.15, **sizes
+    )
+    config.pad_token_id = tokenizer.pad_token_id
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def test_the_exported_network_agrees_with_pytorch(folder):
+    network = Encoder(folder, "mean", 64, outputs=3, layers=3)
+    assert len(network.body.encoder.layer) == 3
+    session = onnxruntime.InferenceSession(export(network))
+    for ids in network.tokenize(POSTS):
+        logits, pooled = session.run(["logits", "pooled"], {"ids": np.array([ids])})
+        with torch.no_grad():
+            states = network.body(torch.tensor([ids], device=network.device)).last_hidden_state
+            assert pooled == pytest.approx(states.mean(1).cpu().numpy(), abs=0.15)
+            assert logits == pytest.approx(network([ids]).cpu().numpy(), abs=0.02)
+
+
+def test_an_encoder_that_cannot_be_exported_is_refused(encoder, tmp_path):
+    with pytest.raises(AffrontError, match="is a distilbert"):
+        check_exportable(rebuilt(encoder, tmp_path, "distilbert"))
+
+
+def test_the_shortcuts_keep_the_gradients(folder):
+    network = Encoder(folder, "first", 64, outputs=2)
+
+    def gradients():
+        with mixed_precision(network.device):
+            loss = network(network.tokenize(POSTS))[:, 0].sum()
+        parts = torch.autograd.grad(loss, list(network.body.encoder.parameters()))
+        return torch.cat([part.ravel() for part in parts])
+
+    plain = gradients()
+    with shortcuts(network):
+        assert (gradients() - plain).norm() < 0.05 * plain.norm()
+    assert torch.equal(gradients(), plain)
+
+
+def test_only_the_layers_above_the_frozen_share_learn(folder):
+    before = Encoder(folder, "mean", 64).body.state_dict()
+    epoch = POSTS, np.eye(2, dtype=np.float32)
+    recipe = FineTuning(0.01, pooling="mean", frozen_share=0.5)
+    after = recipe.run(folder, [epoch], [2], 1, None).body.state_dict()
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert {".".join(name.split(".")[:3]) for name in changed} == {
+        "encoder.layer.2",
+        "encoder.layer.3",
+    }
