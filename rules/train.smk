@@ -29,7 +29,7 @@ rule train:
         " --dev {input.dev:q} --dev-views {input.dev_views:q}"
         " --vectors {input.vectors:q} --encoders {input.encoders:q}"
         " --lexicons {input.lexicons:q} --source {input.source:q}"
-        " --soft-labels {input.soft_labels:q} --out {output:q} &> {log:q}"
+        " --soft-labels {input.soft_labels:q} --out {output:q} 2> {log:q}"
 
 
 rule reuse:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import signal
 import socket
@@ -14,7 +13,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from running import Workflow, wait_for
+from running import Workflow, need, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -114,12 +113,21 @@ def test_snakemake_killed_while_its_job_lives_on_beside_a_second_copy(workflow, 
     finish(workflow, undisturbed, "utfpr-scratch")
 
 
-def test_a_full_disk_leaves_no_half_written_model(workflow, undisturbed):
-    snakemake = workflow.start(predictions("utfpr-scratch"))
-    job_of(snakemake, "train").rlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-    output = snakemake.communicate()[0]
-    assert snakemake.returncode
-    assert "train.log" in output.splitlines()[-1]
+@pytest.mark.parametrize("checkpoint_seconds", ["0.05", "999"])
+def test_a_full_disk_is_named_and_leaves_nothing_half_written(
+    workflow, undisturbed, checkpoint_seconds
+):
+    need(shutil.which("unshare") and os.geteuid() == 0, "root, to mount a small disk")
+    # The disk lasts only as long as this command, so what is left on it is copied out.
+    script = """mkdir -p results/runs; mount -t tmpfs -o size=100k small results/runs
+    "$@"; status=$?; cp -a results/runs left; exit $status"""
+    workflow.env["AFFRONT_CHECKPOINT_SECONDS"] = checkpoint_seconds
+    prefix = ["unshare", "--mount", "sh", "-c", script, "-"]
+    output = workflow.run(predictions("utfpr-scratch"), prefix=prefix, ok=False)
+    cause, log = output.splitlines()[-2:]
+    assert "No space left on device" in cause
+    assert log.endswith("train.log")
+    shutil.copytree(workflow / "left", workflow / "results/runs", dirs_exist_ok=True)
     assert not (workflow / run_folder("utfpr-scratch") / "model").exists()
     finish(workflow, undisturbed, "utfpr-scratch")
 

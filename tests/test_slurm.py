@@ -14,15 +14,21 @@ pytestmark = pytest.mark.slow
 GRU = "results/runs/demo/a/utfpr-scratch/seed1"
 FLAGS = ["--cores=8", f"--profile={ROOT}/profiles/slurm", "--slurm-status-command=squeue"]
 FLAGS += ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
-# Cancels the GRU's job once it has a checkpoint, runs Snakemake, then lists what Slurm allotted.
+LOG = "results/logs/demo/a.utfpr-scratch.seed1.train.log"
+# Runs Snakemake, then lists what Slurm allotted. The GRU's job is cancelled once it has a
+# checkpoint. Its retry is held still, and its time limit is brought forward.
 SCRIPT = f"""
+job() {{ squeue -h -t R -o '%i %k' | awk '/train.*utfpr-scratch/ {{print $1}}'; }}
 (until ls {GRU}/.checkpoint-*/*.pt; do sleep .1; done
- scancel $(squeue -h -t R -o '%i %k' | awk '/train.*utfpr-scratch/ {{print $1}}')) &>/dev/null &
+ scancel $(job)
+ until grep resuming {LOG}; do sleep .1; done
+ pkill -STOP -f '^[^ ]*python[^ ]* -m affront.steps.train .*utfpr-scratch'
+ scontrol update job $(job) EndTime=now+2) &>/dev/null &
 "$@" && scontrol --oneliner show job > jobs.txt
 """
 
 
-def test_the_demo_on_slurm_survives_a_cancelled_job(tmp_path, encoder):
+def test_the_demo_on_slurm_survives_a_cancelled_job_and_a_time_out(tmp_path, encoder):
     need(shutil.which("slurmctld") and os.geteuid() == 0, "Slurm, and root to start it")
     config = {
         "small_encoder": encoder,
@@ -50,14 +56,15 @@ def test_the_demo_on_slurm_survives_a_cancelled_job(tmp_path, encoder):
 
     assert allotted("train.*_bert_") == [("COMPLETED", "gpu", "8", "10000M", "08:00:00")]
     assert all("gpu" in job["TresPerJob"] for job in jobs if job["Partition"] == "gpu")
-    assert allotted("train.*utfpr-scratch") == [
-        ("CANCELLED", "cpu", "1", "2500M", "01:30:00"),
-        ("COMPLETED", "cpu", "1", "5000M", "01:30:00"),
+    assert [job[:4] for job in allotted("train.*utfpr-scratch")] == [
+        ("CANCELLED", "cpu", "1", "2500M"),
+        ("TIMEOUT", "cpu", "1", "5000M"),
+        ("COMPLETED", "cpu", "1", "7500M"),
     ]
     assert len(allotted("light")) == 1  # logreg's two jobs, as one
     assert not allotted("prepare|tokenize|evaluate|combine|report")
 
-    assert "resuming" in (cluster / "results/logs/demo/a.utfpr-scratch.seed1.train.log").read_text()
+    assert "resuming" in (cluster / LOG).read_text()
     local = Workflow(tmp_path / "local", **config)
     local.run(f"{GRU}/predictions.tsv")
     assert (cluster / GRU / "predictions.tsv").read_text() == (

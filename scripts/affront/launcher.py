@@ -68,6 +68,8 @@ def train_on_file(
         assert process.stdout
         lines = []
         for line in process.stdout:
+            if line.startswith("warning: ") and line not in lines:
+                print(line, end="", file=sys.stderr)
             lines.append(line)
             if steps := STEPS_DONE.match(line):
                 advance(int(steps[1]), int(steps[2]))

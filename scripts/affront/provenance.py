@@ -6,7 +6,10 @@ import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from resource import struct_rusage
 
 LIBRARIES = {"sklearn": "scikit-learn"} | {
     name: name for name in ("numpy", "pandas", "torch", "transformers", "onnxruntime")
@@ -39,6 +42,10 @@ def usable_cores() -> int:
 def job_threads() -> int:
     """The threads that Snakemake or the user allows, else one for each core."""
     return int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or usable_cores())
+
+
+def peak_megabytes(usage: "struct_rusage") -> float:
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def cpu_fact(name: str) -> str:

@@ -10,6 +10,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from affront.provenance import peak_megabytes
+
 
 @dataclass
 class Measure:
@@ -37,9 +39,7 @@ def process(
         if status:
             raise RuntimeError(f"{command} failed:\n{output[-2000:]}")
         seconds = float(output.split()[-1]) if self_timed else time.perf_counter() - started
-        return Measure(
-            seconds / units, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        )
+        return Measure(seconds / units, peak_megabytes(usage))
 
     return run
 

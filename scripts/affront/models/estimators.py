@@ -79,7 +79,7 @@ def fit_svm(
     if len(distinct) <= LARGEST_KERNEL:
         svc.kernel, inputs = "precomputed", rbf(features, features, gamma)
     else:
-        log.warning(f"an SVM's time is quadratic: {len(distinct):,} posts may take very long")
+        log.warning(f"an SVM's time is quadratic: past {LARGEST_KERNEL:,} posts it may take hours")
     svc.set_params(gamma=gamma).fit(inputs, labels[distinct], sample_weight=repeats)
 
     owners = np.repeat(np.arange(len(svc.classes_)), svc.n_support_)

@@ -6,8 +6,10 @@ import glob
 import inspect
 import json
 import logging
+import resource
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +18,9 @@ from typing import Any
 from affront import integrity
 from affront.errors import AffrontError
 from affront.files import draft_prefix, fingerprint
+from affront.provenance import peak_megabytes
+
+log = logging.getLogger(__name__)
 
 Settings = dict[str, Any]
 
@@ -38,6 +43,7 @@ def run(main: Callable[..., None]) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     for name in ("affront", "__main__"):
         logging.getLogger(name).setLevel(logging.INFO)
+    started = time.monotonic()
     try:
         with sole_writer(outputs):
             for output in outputs:
@@ -47,6 +53,8 @@ def run(main: Callable[..., None]) -> None:
                 integrity.record(output)
     except (AffrontError, OSError) as error:
         sys.exit(f"error: {error}")
+    peak = peak_megabytes(resource.getrusage(resource.RUSAGE_SELF))
+    log.info(f"done in {time.monotonic() - started:.1f} s, with at most {peak:.0f} MB")
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """Train one system with one seed, and save it as a model folder."""
 
+import logging
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -92,5 +94,15 @@ def examples(rows: pd.DataFrame, inputs: np.ndarray, tasks: list[str]) -> Exampl
     return Examples(inputs[rows.index], levels)
 
 
+def show_warnings() -> None:
+    """Only standard error goes to the log, and only warnings go to the screen."""
+    screen = logging.StreamHandler(sys.stdout)
+    screen.setLevel(logging.WARNING)
+    screen.setFormatter(logging.Formatter("warning: %(message)s"))
+    logging.getLogger("affront").addHandler(screen)
+    sys.stdout = sys.stderr
+
+
 if __name__ == "__main__":
+    show_warnings()
     run(main)
