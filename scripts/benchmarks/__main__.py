@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from affront.launcher import WORKFLOW
-from affront.provenance import provenance
+from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
 from benchmarks.posts import write_posts
 from benchmarks.timing import Contender, process, race
@@ -26,18 +26,8 @@ training = partial(process, "-m", "benchmarks.training_work", self_timed=True)
 
 
 def score(file: Path, model: str, units: int) -> Contender:
-    return process(
-        "-m",
-        "affront",
-        "score",
-        file,
-        "--model",
-        model,
-        "-o",
-        file.with_name("ours.csv"),
-        "--force",
-        units=units,
-    )
+    output = "-o", file.with_name("ours.csv"), "--force"
+    return process("-m", "affront", "score", file, "--model", model, *output, units=units)
 
 
 def compact(folder: Path) -> Rows:
@@ -54,12 +44,26 @@ def compact(folder: Path) -> Rows:
     return race("score 30,000 posts, compact", ours, peers, ROUNDS)
 
 
-def linear(
-    folder: Path, count: int = 1_000_000, characters: int = 126, kind: str = "posts"
-) -> Rows:
-    file = write_posts(folder / "posts.csv", count, characters)
+def linear(folder: Path, count: int = 1_000_000, long_share: float = 0) -> Rows:
+    file = write_posts(folder / "posts.csv", count, long_share)
     peer = ("alt-profanity-check", scoring("profanity-check", "all", file, units=count), 2.0)
-    return race(f"score {count:,} {kind}, linear", score(file, "linear", count), [peer], ROUNDS)
+    work = f"score {count:,} posts, {long_share:.0%} long, linear"
+    return race(work, score(file, "linear", count), [peer], ROUNDS)
+
+
+def lengths(folder: Path) -> Rows:
+    """toxic-bert cuts a long post short, so compact races its own pace on tweets, byte for byte."""
+
+    def by_the_byte(count: int, long_share: float) -> Contender:
+        file = write_posts(folder / f"{count}.csv", count, long_share)
+        return score(file, "compact", file.stat().st_size)
+
+    rows, tweets = [], [("compact on tweets", by_the_byte(6000, 0), 0.5)]
+    for count, long_share in (60, 1.0), (3000, 0.01):
+        work = f"score {count:,} posts, {long_share:.0%} long, compact"
+        rows += race(work, by_the_byte(count, long_share), tweets, ROUNDS)
+        rows += linear(folder, 100 * count, long_share)
+    return rows
 
 
 def latency(folder: Path) -> Rows:
@@ -99,6 +103,14 @@ def bert(folder: Path) -> Rows:
     return race("fine-tune BERT-base", training("bert", file), peers, ROUNDS)
 
 
+def reaching(folder: Path) -> Rows:
+    """One round. The Trainer is stopped short once it has taken five times as long."""
+    contender = partial(process, "-m", "benchmarks.reaching_work", self_timed=True)
+    ours = contender("ours")()
+    peer = ("Trainer, at its best", contender("theirs", 5 * ours.seconds), 4)
+    return race("train to .771 on dev", lambda: ours, [peer], 1)
+
+
 def gru(folder: Path) -> Rows:
     file = write_posts(folder / "posts.csv", 1280)
     return race(
@@ -117,26 +129,33 @@ def tokenizer(folder: Path) -> Rows:
     return race("tokenize", ours, [("NLTK's TweetTokenizer", theirs, 2)], ROUNDS)
 
 
+def snakemake(folder: Path, *arguments: object) -> Contender:
+    folder.mkdir(exist_ok=True)
+    return process("-m", "snakemake", "--cores", 2, *arguments, cwd=folder)
+
+
 def planning(folder: Path) -> Rows:
+    """The demo has every rule of the full DAG, and can be finished in minutes."""
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
-    dry_run = partial(
-        process, "-m", "snakemake", "--dry-run", "--cores", 2, "--snakefile", cwd=folder
+    ours, rows = ("--snakefile", WORKFLOW / "Snakefile"), []
+    crowded, usual = (
+        snakemake(folder / f"on{cores}", *ours, "demo", "--cores", cores)
+        for cores in (4 * usable_cores(), usable_cores())
     )
-    return race(
-        "dry run of the full DAG",
-        dry_run(WORKFLOW / "Snakefile"),
-        [("an empty workflow", dry_run("Snakefile"), 0.4)],
-        ROUNDS,
-    )
+    work = "the demo, told of four times the cores"
+    rows += race(work, crowded, [("told the truth", usual, 0.91)], 1)
+    for work, contender, flags in (
+        ("dry run of the full DAG", snakemake(folder, *ours, "--dry-run"), ["--dry-run"]),
+        ("the demo with nothing to do", usual, []),
+    ):
+        rows += race(
+            work, contender, [("an empty workflow", snakemake(folder, *flags), 0.4)], ROUNDS
+        )
+    return rows
 
 
-BENCHMARKS: dict[str, Callable[[Path], Rows]] = {
-    **{
-        row.__name__: row
-        for row in (compact, linear, latency, start, bert, gru, tokenizer, planning)
-    },
-    "long": partial(linear, count=3000, characters=12_000, kind="long posts"),
-}
+ALL = compact, linear, lengths, latency, start, bert, reaching, gru, tokenizer, planning
+BENCHMARKS: dict[str, Callable[[Path], Rows]] = {row.__name__: row for row in ALL}
 
 
 def main(names: list[str]) -> None:

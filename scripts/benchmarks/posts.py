@@ -10,22 +10,24 @@ from affront.workflow.sources import DOWNLOADS, download_settings
 
 SOURCE = assets.ROLES["unlabelled"][2]
 CHARACTERS = 126  # the mean in OLID
+LONG = 12_000  # some 2,000 words
 
 
-def tweets() -> list[str]:
-    path = Path(DOWNLOADS, SOURCE)
+def downloaded(name: str) -> Path:
+    path = Path(DOWNLOADS, name)
     if not path.exists():
-        fetch_file(**download_settings(SOURCE), out=path)
-    return path.read_text(encoding="utf-8").strip().split("\n")
+        fetch_file(**download_settings(name), out=path)
+    return path
 
 
-def write_posts(path: Path, count: int, characters: int = CHARACTERS) -> Path:
-    """Distinct posts, each made of random tweets and cut to a length around that mean."""
-    rng, source = Random(count), tweets()
+def write_posts(path: Path, count: int, long_share: float = 0) -> Path:
+    """Distinct posts, each made of random tweets and cut to a length around the mean."""
+    rng, source = Random(count), downloaded(SOURCE).read_text(encoding="utf-8").strip().split("\n")
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "text"])
         for number in range(count):
+            characters = LONG if long_share and rng.random() < long_share else CHARACTERS
             length = rng.randint(characters // 5, characters * 9 // 5)
             text = " ".join(rng.choices(source, k=2 + length // 50))[:length]
             writer.writerow([number, f"{text.rpartition(' ')[0]} {number % 1000}"])

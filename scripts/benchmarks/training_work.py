@@ -21,20 +21,21 @@ from affront.neural.device import has_native_bf16
 from affront.text.tokenizer import tokenize
 
 BATCH = FINE_TUNED.settings["batch_size"]
+CLASSES = {"a": ["NOT", "OFF"]}
 
 
 def fake_labels(count: int) -> np.ndarray:
-    return np.array(["NOT", "OFF"], dtype=object)[np.arange(count) % 2]
+    return np.array(CLASSES["a"], dtype=object)[np.arange(count) % 2]
 
 
 def our_bert(texts: list[str]) -> None:
     settings = {key: value for key, value in FINE_TUNED.settings.items() if key != "encoders"}
-    model = build("transformer", settings | {"epochs": 2}, {"a": ["NOT", "OFF"]})
+    model = build("transformer", settings | {"epochs": 2}, CLASSES)
     files = {"encoders": [snapshot(BERT, REVISIONS[BERT], BERT)]}
     model.fit(Examples(texts, {"a": fake_labels(len(texts))}), Job(files=files))
 
 
-def hugging_face(texts: list[str], tuned: bool) -> None:
+def hugging_face(texts: list[str], offensive: list[bool], epochs: int, tuned: bool) -> Any:
     import transformers
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(BERT, revision=REVISIONS[BERT])
@@ -42,8 +43,8 @@ def hugging_face(texts: list[str], tuned: bool) -> None:
         BERT, revision=REVISIONS[BERT]
     )
     rows = [
-        {**tokenizer(text, truncation=True, max_length=128), "label": n % 2}
-        for n, text in enumerate(texts)
+        {**tokenizer(text, truncation=True, max_length=128), "label": int(label)}
+        for text, label in zip(texts, offensive, strict=True)
     ]
     on_gpu = torch.cuda.is_available()
     best: dict[str, Any] = {
@@ -54,19 +55,23 @@ def hugging_face(texts: list[str], tuned: bool) -> None:
     arguments = transformers.TrainingArguments(
         mkdtemp(),
         per_device_train_batch_size=BATCH,
-        num_train_epochs=2,
+        num_train_epochs=epochs,
         learning_rate=2e-5,
         save_strategy="no",
         use_cpu=not on_gpu,
         disable_tqdm=True,
         **(best if tuned else {}),
     )
-    transformers.Trainer(model, arguments, train_dataset=rows, processing_class=tokenizer).train()
+    return transformers.Trainer(model, arguments, train_dataset=rows, processing_class=tokenizer)
+
+
+def their_bert(texts: list[str], tuned: bool) -> None:
+    hugging_face(texts, list(fake_labels(len(texts)) == "OFF"), 2, tuned).train()
 
 
 def our_gru(texts: list[str]) -> None:
     posts = [tokenize(text) for text in texts]
-    model = build("gru", GRU.settings | {"epochs": 2}, {"a": ["NOT", "OFF"]})
+    model = build("gru", GRU.settings | {"epochs": 2}, CLASSES)
     model.fit(
         Examples(posts, {"a": fake_labels(len(posts))}),
         Job(1, Examples(posts[:2], {"a": fake_labels(2)})),
@@ -88,9 +93,8 @@ def plain_gru(texts: list[str]) -> None:
         batch = posts[start : start + size]
         packed = pack([word for spellings in batch for word in spellings], enforce_sorted=False)
         vectors = torch.cat([*words(packed._replace(data=characters(packed.data)))[1][-2:]], 1)
-        states = post(pack(list(vectors.split([len(one) for one in batch])), enforce_sorted=False))[
-            1
-        ]
+        by_post = list(vectors.split([len(one) for one in batch]))
+        _, states = post(pack(by_post, enforce_sorted=False))
         logits = output(torch.cat([*states[-2:]], 1))
         torch.nn.functional.cross_entropy(logits, torch.arange(len(batch)) % 2).backward()
         optimiser.step()
@@ -115,8 +119,8 @@ def matrix_limit(texts: list[str]) -> float:
 
 TRAINERS: dict[str, Callable[[list[str]], None]] = {
     "bert": our_bert,
-    "trainer": lambda texts: hugging_face(texts, tuned=False),
-    "trainer-tuned": lambda texts: hugging_face(texts, tuned=True),
+    "trainer": lambda texts: their_bert(texts, tuned=False),
+    "trainer-tuned": lambda texts: their_bert(texts, tuned=True),
     "gru": our_gru,
     "plain-gru": plain_gru,
 }

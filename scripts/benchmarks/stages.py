@@ -1,0 +1,79 @@
+"""Each stage's time and memory at the usual size and at ten times that: stages.py [SYSTEM ...].
+
+The posts are generated, and labelled by a keyword. With no system it times `affront train`; with
+some, those systems of the reproduction.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from affront.assets import ROLES
+from affront.launcher import snakemake_command
+from benchmarks.posts import write_posts
+
+LABELS = 2000  # what an analyst may have
+OLID = {"training": 13_240, "trial": 320, "test": 860}
+USAGE = re.compile(r"done in (\S+) s, with at most (\d+) MB")
+
+
+def labelled_posts(folder: Path, count: int) -> pd.DataFrame:
+    posts = pd.read_csv(write_posts(folder / "posts.csv", count))
+    rng = np.random.default_rng(0)
+    is_off = posts["text"].str.contains("love|#") ^ (rng.random(count) < 0.15)
+    return posts.assign(
+        a=np.where(is_off, "OFF", "NOT"),
+        b=np.where(is_off, rng.choice(["TIN", "UNT"], count, p=[0.9, 0.1]), "NULL"),
+        c=np.where(is_off, rng.choice(["IND", "GRP", "OTH"], count, p=[0.6, 0.3, 0.1]), "NULL"),
+    )
+
+
+def write_olid(folder: Path, times: int) -> None:
+    """Files in OLID's format, where the workflow takes them for downloaded."""
+    training, trial, test, *labels = (
+        folder / "results/downloads" / name for name in ROLES["posts"]
+    )
+    training.parent.mkdir(parents=True)
+    posts = labelled_posts(folder, times * sum(OLID.values()))
+    posts = posts.rename(columns={"text": "tweet"} | {task: f"subtask_{task}" for task in "abc"})
+    posts["id"] += 78_210 - times * 10_000  # the ids from there on are dev
+    ends = times * np.cumsum(list(OLID.values()))
+    posts[: ends[0]].to_csv(training, sep="\t", index=False)
+    posts[ends[0] : ends[1]].drop(columns="id").to_csv(trial, sep="\t", index=False, header=False)
+    posts[ends[1] :][["id", "tweet"]].to_csv(test, sep="\t", index=False)
+    for path, task in zip(labels, "abc", strict=True):
+        rows = posts[ends[1] :][["id", f"subtask_{task}"]].query(f"subtask_{task} != 'NULL'")
+        rows.to_csv(path, index=False, header=False)
+
+
+def measure(times: int, systems: list[str]) -> pd.DataFrame:
+    with TemporaryDirectory() as scratch:
+        folder, config = Path(scratch), {}
+        if systems:
+            write_olid(folder, times)
+            config = {"systems": systems, "seeds": [1], "finetune_seeds": [1], "learning_curve": []}
+        else:
+            labelled_posts(folder, times * LABELS).to_csv(folder / "own.csv", index=False)
+            config = {"datasets": {"own": {"file": "own.csv", "text": "text", "label": "a"}}}
+        (folder / "config.json").write_text(json.dumps(config))
+        command = snakemake_command(["all" if systems else "own", "--configfile", "config.json"])
+        subprocess.run([*command, "--quiet"], cwd=folder, check=True)
+        rows = [
+            (re.sub(r"\.?(seed|fold)\d+", "", log.stem) or "fold", float(seconds), int(megabytes))
+            for log in (folder / "results/logs").rglob("*.log")
+            for seconds, megabytes in USAGE.findall(log.read_text())
+            if "download" not in log.parts
+        ]
+    jobs = pd.DataFrame(rows, columns=["stage", "seconds", "mb"])
+    return jobs.groupby("stage").agg({"seconds": "sum", "mb": "max"})
+
+
+if __name__ == "__main__":
+    sizes = {f"{times}×": measure(times, sys.argv[1:]) for times in (1, 10)}
+    print(pd.concat(sizes, axis=1).round(1).to_string())
