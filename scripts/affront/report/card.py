@@ -63,7 +63,11 @@ def describe_data(manifest: Mapping[str, Any]) -> str:
             "test text."
         )
     if recipe["settings"].get("lessons"):
-        lines.append("- Model-written, model-labelled sentences on identities, negation and emoji.")
+        lines.append(
+            "- Model-written, model-labelled sentences on identities, negation, objections to "
+            "hate, words that only look rude, and emoji."
+        )
+    lines.append("- How common English words are, from wordfreq (Speer 2022).")
     lines += [f"- Pretrained weights: {model}." for model in recipe.get("encoders", [])]
     return "\n".join(lines)
 

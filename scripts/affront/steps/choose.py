@@ -19,7 +19,6 @@ from affront.report.tables import write_tsv
 from affront.steps.command import Settings, run
 
 ENOUGH_UNLABELLED = 500
-MOST_UNLABELLED = 10_000  # a sample of this size tells a share to within one point
 
 
 def main(
@@ -59,8 +58,7 @@ def main(
         scores = queue_scores = decision.scores(predicted)
         # People often label the worst posts first, so the rest say more about a queue's size.
         if len(others := read_parts([unlabelled])) >= ENOUGH_UNLABELLED:
-            sample = others["text"].sample(min(len(others), MOST_UNLABELLED), random_state=0)
-            queue_scores = decision.scores(Reader(folder).predict(list(sample))[TASK])
+            queue_scores = decision.scores(Reader(folder).predict(list(others["text"]))[TASK])
         points = thresholds.operating_points(
             scores, gold["gold"].isin(positive).to_numpy(), queue_scores
         )
