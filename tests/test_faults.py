@@ -87,7 +87,8 @@ def test_a_damaged_checkpoint_is_not_resumed(workflow, undisturbed):
     content = bytearray(checkpoint.read_bytes())
     content[len(content) // 2 : len(content) // 2 + 500] = b"?" * 500
     checkpoint.write_bytes(content)
-    assert "starting again" in finish(workflow, undisturbed, "utfpr-scratch")
+    assert "warning: the checkpoint is damaged" in workflow.run(predictions("utfpr-scratch"))
+    assert "resuming" not in finish(workflow, undisturbed, "utfpr-scratch")
 
 
 def test_a_checkpoint_from_other_settings_is_not_resumed(workflow, undisturbed):

@@ -96,7 +96,10 @@ class Trainer:
         if self.checkpoint:
             state = self.step, self.notes, self.network.state_dict(), self.optimiser.state_dict()
             with atomic(self.checkpoint) as draft, draft.open("wb") as file:
-                torch.save(state, file)
+                try:
+                    torch.save(state, file)
+                except RuntimeError as error:  # on a full disk, it hides the cause behind its own
+                    raise error.__context__ or error from None
         self.saved_at = time.monotonic()
 
     def resume(self, checkpoint: Path) -> None:
