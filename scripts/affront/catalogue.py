@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from affront.assets import BERT, MINILM, PIVOTS, ROBERTA, TOXIC_BERT
+from affront.assets import BERT, MINILM, MINILM_12, PIVOTS, ROBERTA, TOXIC_BERT
 
 Settings = dict[str, Any]
 
@@ -147,10 +147,11 @@ OURS: dict[str, System] = {
     "joint": changed(
         ALL_LEVELS,
         {
-            "encoders": [ROBERTA, TOXIC_BERT],
+            "encoders": [ROBERTA, TOXIC_BERT, MINILM_12],
             "epochs": 2,
-            "learning_rate": 6e-5,
-            "layer_decay": 0.85,
+            "learning_rate": 8e-5,
+            "layer_decay": 0.9,
+            "frozen_share": 0.5,
             "batch_size": 32,
             "max_steps": None,
             "noise": 0.1,
@@ -164,6 +165,7 @@ OURS: dict[str, System] = {
         ALL_LEVELS,
         {
             "encoders": [MINILM],
+            "layers": 4,
             "epochs": 3,
             "learning_rate": 2e-4,
             "layer_decay": 0.9,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from affront.assets import MINILM
+from affront.assets import MINILM, MINILM_12
 from affront.provenance import cpu_fact
 from affront.workflow.machine import gpu_count
 from affront.workflow.plan import Plan, Run
@@ -14,8 +14,8 @@ FAILED_LOG = re.compile(r"^\s*log: (.+?)(?:, .*)? \(check log file", re.MULTILIN
 # Measured on OLID (docs/speed.md), but for the GPU's, which is a guess.
 POSTS = {"b": 3_400, "c": 2_900}
 ALL_POSTS = 10_000
-POSTS_PER_SECOND = {"bf16": 16, "fp32": 5, "gpu": 400}  # BERT-base, on one core or one GPU
-SMALL_ENCODER_SPEED_UP = 7
+POSTS_PER_SECOND = {"bf16": 20, "fp32": 5, "gpu": 400}  # BERT-base, on one core or one GPU
+COST_BESIDE_BERT = {MINILM: 0.14, MINILM_12: 0.3}
 CORE_SECONDS = {"light": 6, "kernel": 8, "recurrent": 170}
 
 
@@ -35,9 +35,8 @@ def seconds_to_train(plan: Plan, run: Run, cores: int) -> float:
     seen = posts * settings.get("epochs", 0)
     if settings.get("max_steps"):
         seen = min(seen, settings["max_steps"] * settings["batch_size"])
-    sizes = sum(
-        1 / SMALL_ENCODER_SPEED_UP if name == MINILM else 1 for name in settings["encoders"]
-    )
+    seen *= 1 - settings.get("frozen_share", 0) * 2 / 3  # the backward pass is two thirds
+    sizes = sum(COST_BESIDE_BERT.get(name, 1) for name in settings["encoders"])
     return (seen + row.teaches / 3 if row.teaches else seen) * sizes / fine_tuning_speed(cores)
 
 
