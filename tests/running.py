@@ -44,7 +44,7 @@ class Workflow:
     def __init__(self, folder, copy_code=False, **config):
         self.folder, self.config, self.code = Path(folder), config, ROOT
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.env = {}
+        self.env, self.launcher = {}, None
         if copy_code:
             self.code = self.folder
             for name in ("scripts", "rules", "profiles", "envs"):
@@ -58,8 +58,9 @@ class Workflow:
 
     def start(self, *arguments, prefix=(), **config):
         (self / "test.json").write_text(json.dumps(self.config | config, default=str))
-        command = [*prefix, sys.executable, "-m", "snakemake", "--configfile", "test.json"]
-        command += ["--cores", "2", f"--snakefile={self.code / 'Snakefile'}", *arguments]
+        snakemake = [sys.executable, "-m", "snakemake", f"--snakefile={self.code / 'Snakefile'}"]
+        command = [*prefix, *(self.launcher or snakemake), "--configfile", "test.json"]
+        command += ["--cores", "2", *arguments]
         return subprocess.Popen(
             command,
             cwd=self.folder,

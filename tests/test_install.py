@@ -1,18 +1,15 @@
 """The built wheel, in a new environment outside the checkout, used as the docs say."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from browser import opened
+from installing import Install, installed_wheel
 from running import need
 from tiny import ROOT
 
@@ -23,43 +20,10 @@ ATTACK = (
 )
 
 
-class Install:
-    def __init__(self, folder, source):
-        self.venv, self.home = folder / "my venv", folder / "études 1"
-        self.home.mkdir()
-        subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.venv], check=True)
-        (self.site,) = self.venv.glob("lib/*/site-packages")
-        # The pinned libraries are borrowed, to spare gigabytes. The checkout's own code is not.
-        (self.site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-        flags = ["--quiet", "--no-deps", "--no-build-isolation", "--ignore-installed"]
-        subprocess.run(
-            [self.venv / "bin/python", "-m", "pip", "install", *flags, source], check=True
-        )
-
-    def shell(self, script):
-        environment = os.environ | {"PATH": f"{self.venv / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-        environment.pop("OMP_NUM_THREADS", None)
-        done = subprocess.run(
-            ["bash", "-ec", script], cwd=self.home, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr[-4000:]
-        return done.stdout + done.stderr
-
-    def files(self):
-        return {path for path in self.site.rglob("*") if "__pycache__" not in path.parts}
-
-
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT], check=True
-    )
-    install = Install(folder, *folder.glob("*.whl"))
-    assert str(install.site) in install.shell("python -c 'import affront; print(affront.__file__)'")
-    before = install.files()
-    yield install
-    assert install.files() == before
+    with installed_wheel(tmp_path_factory.mktemp("wheel")) as install:
+        yield install
 
 
 def test_the_demo(wheel):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from browser import opened
+from installing import installed_wheel
 from running import Workflow
 from tiny import ROOT
 
@@ -19,9 +20,11 @@ def summary(folder):
 
 @pytest.fixture(scope="module")
 def quick(tmp_path_factory, mirror):
-    workflow = Workflow(tmp_path_factory.mktemp("quick"))
-    workflow.run("quick")
-    return workflow
+    with installed_wheel(tmp_path_factory.mktemp("quick")) as install:
+        workflow = Workflow(install.home)
+        workflow.launcher = [install.venv / "bin/affront", "run"]
+        workflow.run("quick")
+        yield workflow
 
 
 @pytest.mark.slow
