@@ -55,6 +55,11 @@ def test_each_kind_of_fault(compact, kind):
     assert tuple(compact.predict(texts)["label"]) == labels
 
 
+def test_linear_finds_an_insult_anywhere_in_a_long_post():
+    texts, labels = zip(*KINDS["long"], strict=True)
+    assert tuple(Scorer.load("linear").predict(texts)["label"]) == labels
+
+
 @pytest.mark.parametrize("model", ["compact", "linear"])
 def test_statuses(model):
     texts = [

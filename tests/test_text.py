@@ -11,7 +11,7 @@ from affront.text.english import zipf
 from affront.text.language import not_english
 from affront.text.noise import DISGUISES, disguise, jam
 from affront.text.normaliser import normalise
-from affront.text.passages import clauses, cut
+from affront.text.passages import INTO_PHRASES, INTO_TWEETS, clauses
 from affront.text.words import Words
 
 WORDS = st.lists(st.text("abcxyz", min_size=2, max_size=8), max_size=30)
@@ -87,10 +87,11 @@ def test_normalising_time_does_not_explode(unit):
     assert time.process_time() - started < 5
 
 
+@pytest.mark.parametrize("cutting", [INTO_TWEETS, INTO_PHRASES])
 @given(st.lists(st.integers(0, 400), max_size=4))
-def test_any_two_neighbouring_words_share_a_passage(lengths):
+def test_any_two_neighbouring_words_share_a_passage(cutting, lengths):
     posts = [[f"w{number}" for number in range(length)] for length in lengths]
-    passages, owners = cut(Words.of([" ".join(post) for post in posts]))
+    passages, owners = cutting.cut(Words.of([" ".join(post) for post in posts]))
     for owner, post in enumerate(posts):
         own = [f" {passage} " for passage in passages.filter(owners == owner).texts().to_pylist()]
         assert own

@@ -12,7 +12,6 @@ from affront.models.compact import Compact
 from affront.models.folder import open_model
 from affront.models.levels import Levels, mean_by_owner
 from affront.text.normaliser import normalise
-from affront.text.passages import cut
 from affront.text.words import Words
 
 STRENGTHS = (0.001, 0.003, 0.01, 0.03, 0.1, 1.0)
@@ -28,7 +27,7 @@ class Head(Levels):
         self.folder, self.base = folder, base
 
     def features(self, posts: Words) -> np.ndarray:
-        passages, owners = cut(posts)
+        passages, owners = self.base.cutting.cut(posts)
         width = sum(self.base.class_counts)
         outputs = self.base.run(passages, ["logits", "pooled"])
         worst = self.base.pool(outputs[:, :width].astype(np.float64), owners)

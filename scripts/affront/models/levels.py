@@ -8,17 +8,14 @@ import numpy as np
 from affront.files import read_json, write_json
 from affront.models.base import Examples, Job, Model, Posts, Predictions, softmax
 from affront.text.normaliser import normalise
-from affront.text.passages import cut
+from affront.text.passages import INTO_TWEETS
 from affront.text.words import Words
-
-# The worst of many harmless passages scores higher than one of them does, by chance. So much is
-# taken off its log-odds for each doubling of their number, up to a limit.
-LENGTH_ALLOWANCE, MOST_ALLOWANCE = 0.5, 1.75
 
 
 class Levels(Model):
     """A model of one task or several, whose logits lie side by side in the tasks' order."""
 
+    cutting = INTO_TWEETS
     scale: np.ndarray  # these two calibrate the logits
     bias: np.ndarray
     leaning: np.ndarray  # added to choose the label: it favours rare classes, as macro-F1 does
@@ -57,7 +54,7 @@ class Levels(Model):
 
     def read(self, posts: Words) -> np.ndarray:
         """The logits of each normalised post, however long."""
-        passages, owners = cut(posts)
+        passages, owners = self.cutting.cut(posts)
         return self.pool(self.logits(passages).astype(np.float64), owners)
 
     def pool(self, logits: np.ndarray, owners: np.ndarray) -> np.ndarray:
@@ -69,7 +66,7 @@ class Levels(Model):
         if len(owners) > len(counts):
             order = np.lexsort((logits[:, 1] - logits[:, 0], owners))  # OFF against NOT
         worst = logits[order[np.cumsum(counts) - 1]]
-        worst[:, 1] -= np.minimum(LENGTH_ALLOWANCE * np.log2(counts), MOST_ALLOWANCE)
+        worst[:, 1] -= self.cutting.allowances(counts)
         return worst
 
     def predict_normalised(self, posts: Words) -> dict[str, Predictions]:

@@ -8,6 +8,7 @@ import numpy as np
 from affront.models.base import Examples, Job, softmax
 from affront.models.levels import Levels
 from affront.text.ngrams import BUCKETS, Features
+from affront.text.passages import INTO_PHRASES
 from affront.text.words import Words
 
 ITERATIONS = 150
@@ -18,6 +19,8 @@ class Linear(Levels):
     penalty: float
     noise: float
     lessons: bool
+
+    cutting = INTO_PHRASES  # in a longer passage, the harmless words outweigh an insult
 
     def learn(self, examples: Examples, job: Job) -> None:
         from affront.models.curriculum import Curriculum

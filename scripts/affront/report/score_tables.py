@@ -67,13 +67,9 @@ def summary(results: Results, with_papers: bool) -> pd.DataFrame:
 def verdict(paper: float | None, low: float, high: float) -> str:
     if paper is None:
         return ""
-    return (
-        "ours is lower"
-        if high < paper
-        else "ours is higher"
-        if low > paper + TRUNCATION
-        else "reproduces"
-    )
+    if high < paper:
+        return "ours is lower"
+    return "ours is higher" if low > paper + TRUNCATION else "reproduces"
 
 
 def against_papers(scores: pd.DataFrame) -> pd.DataFrame:

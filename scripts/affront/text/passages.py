@@ -1,6 +1,8 @@
-"""Cutting a long post into overlapping passages of a tweet's length."""
+"""Cutting a long post into overlapping passages."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,6 +12,7 @@ from affront.text.words import Words
 LONGEST_WHOLE = 400  # characters
 HALF_PASSAGE = re.compile(r"\S.{0,118}(?=\s|$)|\S{120}", re.DOTALL)
 HALF_CLAUSE = re.compile(r"\S.{0,38}(?=\s|$)|\S{40}", re.DOTALL)
+HALF_PHRASE = 7  # words
 CLAUSE_END = re.compile(r"(?<=[.,;:!?])\s+|(?<=[。，！？])|\n+")
 
 
@@ -28,12 +31,50 @@ def clauses(post: str) -> list[str]:
     ] or [post]
 
 
-def cut(posts: Words) -> tuple[Words, np.ndarray]:
-    """The passages, and for each the number of its post. A short post is its own passage."""
-    is_long = posts.sums(pc.utf8_length(posts.distinct).to_numpy() + 1) - 1 > LONGEST_WHOLE
-    if not is_long.any():
-        return posts, np.arange(len(posts))
-    pieces = [overlapping(post, HALF_PASSAGE) for post in posts.filter(is_long).texts().to_pylist()]
-    owners = np.repeat(np.flatnonzero(is_long), [len(passages) for passages in pieces])
-    flat = Words.of([passage for passages in pieces for passage in passages])
-    return posts.filter(~is_long).trimmed() + flat, np.append(np.flatnonzero(~is_long), owners)
+def tweets(posts: Words) -> tuple[Words, np.ndarray]:
+    """Passages of a tweet's length, and how many each post has."""
+    pieces = [overlapping(post, HALF_PASSAGE) for post in posts.texts().to_pylist()]
+    counts = np.array([len(passages) for passages in pieces])
+    return Words.of([passage for passages in pieces for passage in passages]), counts
+
+
+def phrases(posts: Words) -> tuple[Words, np.ndarray]:
+    """Passages of a few words, and how many each post has."""
+    counts = np.maximum(1, (posts.counts - 1) // HALF_PHRASE)
+    first = np.repeat(posts.starts[:-1], counts) + HALF_PHRASE * counting(counts)
+    sizes = np.minimum(2 * HALF_PHRASE, np.repeat(posts.starts[1:], counts) - first)
+    indices = posts.indices[np.repeat(first, sizes) + counting(sizes)]
+    return Words(posts.distinct, indices, np.append(0, np.cumsum(sizes))), counts
+
+
+def counting(sizes: np.ndarray) -> np.ndarray:
+    """[2, 3] gives [0, 1, 0, 1, 2]."""
+    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The worst of many harmless passages scores higher than one of them does, by chance.
+
+    So `allowance` is taken off its log-odds for each doubling of their number, up to a limit.
+    """
+
+    passages: Callable[[Words], tuple[Words, np.ndarray]]
+    allowance: float
+    most_allowance: float
+
+    def cut(self, posts: Words) -> tuple[Words, np.ndarray]:
+        """The passages, and for each the number of its post. A short post is its own passage."""
+        is_long = posts.sums(pc.utf8_length(posts.distinct).to_numpy() + 1) - 1 > LONGEST_WHOLE
+        if not is_long.any():
+            return posts, np.arange(len(posts))
+        passages, counts = self.passages(posts.filter(is_long))
+        owners = np.append(np.flatnonzero(~is_long), np.repeat(np.flatnonzero(is_long), counts))
+        return posts.filter(~is_long).trimmed() + passages, owners
+
+    def allowances(self, counts: np.ndarray) -> np.ndarray:
+        return np.minimum(self.allowance * np.log2(counts), self.most_allowance)
+
+
+INTO_TWEETS = Cutting(tweets, 0.2, 1.0)
+INTO_PHRASES = Cutting(phrases, 0.25, 1.25)
