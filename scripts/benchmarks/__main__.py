@@ -18,6 +18,7 @@ from benchmarks.timing import Contender, process, race
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 OUT = Path("results/benchmarks.tsv")
+OURS = "--snakefile", WORKFLOW / "Snakefile"
 PEER_SAMPLE = 320  # toxic-bert would take half an hour over a whole file
 
 Rows = list[dict[str, Any]]
@@ -135,26 +136,30 @@ def snakemake(folder: Path, *arguments: object) -> Contender:
 
 
 def planning(folder: Path) -> Rows:
-    """The demo has every rule of the full DAG, and can be finished in minutes."""
+    """The demo has the rules of the full DAG, and can be finished in minutes."""
     (folder / "Snakefile").write_text("rule all:\n    input: []\n")
-    ours, rows = ("--snakefile", WORKFLOW / "Snakefile"), []
-    crowded, usual = (
-        snakemake(folder / f"on{cores}", *ours, "demo", "--cores", cores)
-        for cores in (4 * usable_cores(), usable_cores())
-    )
-    work = "the demo, told of four times the cores"
-    rows += race(work, crowded, [("told the truth", usual, 0.91)], 1)
-    for work, contender, flags in (
-        ("dry run of the full DAG", snakemake(folder, *ours, "--dry-run"), ["--dry-run"]),
-        ("the demo with nothing to do", usual, []),
+    dry_run, demo = (snakemake(folder, *OURS, word) for word in ("--dry-run", "demo"))
+    demo()
+    rows = []
+    for work, ours, empty in (
+        ("dry run of the full DAG", dry_run, snakemake(folder, "--dry-run")),
+        ("the demo with nothing to do", demo, snakemake(folder)),
     ):
-        rows += race(
-            work, contender, [("an empty workflow", snakemake(folder, *flags), 0.4)], ROUNDS
-        )
+        rows += race(work, ours, [("an empty workflow", empty, 0.4)], ROUNDS)
     return rows
 
 
-ALL = compact, linear, lengths, latency, start, bert, reaching, gru, tokenizer, planning
+def crowding(folder: Path) -> Rows:
+    """One round: a part of the demo, with --cores at four times the truth."""
+    part = "demo", "--config", "systems=[ensemble,utfpr-scratch]", "beyond=[]", "jamming=[]"
+    crowded, usual = (
+        snakemake(folder / f"on{cores}", *OURS, "--cores", cores, *part)
+        for cores in (4 * usable_cores(), usable_cores())
+    )
+    return race("too many --cores", crowded, [("as many as there are", usual, 0.91)], 1)
+
+
+ALL = compact, linear, lengths, latency, start, bert, reaching, gru, tokenizer, planning, crowding
 BENCHMARKS: dict[str, Callable[[Path], Rows]] = {row.__name__: row for row in ALL}
 
 
