@@ -63,7 +63,7 @@ def theirs(train: pd.DataFrame, dev: pd.DataFrame, limit: float) -> float:
     class Check(transformers.TrainerCallback):
         spent, resumed = 0.0, time.perf_counter()
 
-        def on_step_end(self, _: Any, state: Any, control: Any, **__: Any) -> None:
+        def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
             if state.global_step % STEPS_BETWEEN_CHECKS:
                 return
             self.spent += time.perf_counter() - self.resumed
