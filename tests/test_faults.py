@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -53,10 +53,13 @@ def await_checkpoint(workflow, system):
 
 def job_of(snakemake, step):
     def found():
-        children = psutil.Process(snakemake.pid).children(recursive=True)
-        return [child for child in children if f"affront.steps.{step}" in child.cmdline()]
+        for child in psutil.Process(snakemake.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):  # Snakemake also starts helpers that end at once
+                if f"affront.steps.{step}" in child.cmdline():
+                    return child
+        return None
 
-    return wait_for(found)[0]
+    return wait_for(found)
 
 
 def kill_training(workflow, system):
