@@ -20,6 +20,7 @@ from affront.text.status import STATUSES
 
 PREFIX = "pred_"
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
+CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
 MOST_WORKERS = 4  # more would only wait for the interpreter
 
 Scored = tuple[Batch, dict[str, pa.Array]]
@@ -133,7 +134,7 @@ def merged(batches: Iterator[Batch], text: int) -> Iterator[Batch]:
         group, size = [], 0
         for batch in batches:
             group.append(batch)
-            size += as_text(batch[text]).nbytes + 20 * len(batch) * len(batch[text])
+            size += as_text(batch[text]).nbytes + CELL_BYTES * len(batch) * len(batch[text])
             if size > BULK_BYTES:
                 break
         if not group:
