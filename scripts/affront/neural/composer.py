@@ -1,31 +1,11 @@
 """UTFPR's network: characters make word vectors, and those make a post's vector."""
 
 from collections.abc import Container, Sequence
-from itertools import chain
 
-import numpy as np
 import torch
 from torch import nn
-from torch.nn.utils.rnn import PackedSequence
 
-
-class SequenceReader(nn.Module):
-    """A bidirectional GRU that gives one vector for each sequence: its two final states."""
-
-    def __init__(self, inputs: int, size: int, layers: int, dropout: float) -> None:
-        super().__init__()
-        self.gru = nn.GRU(inputs, size, layers, dropout=dropout * (layers > 1), bidirectional=True)
-
-    def forward(self, table: torch.Tensor, sequences: Sequence[Sequence[int]]) -> torch.Tensor:
-        """Each sequence lists rows of `table`. They are packed without ever being padded."""
-        lengths = np.array([len(sequence) for sequence in sequences])
-        order = np.argsort(-lengths, kind="stable")
-        steps = np.concatenate([np.arange(length) for length in lengths[order]])
-        rows = np.fromiter(chain.from_iterable(sequences[index] for index in order), np.int64)
-        by_step = torch.from_numpy(rows[np.argsort(steps, kind="stable")])
-        inputs = nn.functional.embedding(by_step, table)
-        _, final = self.gru(PackedSequence(inputs, torch.from_numpy(np.bincount(steps))))
-        return torch.cat([final[-2], final[-1]], dim=1)[np.argsort(order)]
+from affront.neural.sequences import SequenceReader
 
 
 class Composer(nn.Module):
