@@ -5,6 +5,7 @@ rule pool:
     input:
         train=DATA + "/train.parquet",
         held_out=DATA + "/eval.parquet",
+        audit=DATA + "/audit.parquet",
         paraphrases=expand(
             DATA + "/paraphrases-{pivot}.parquet", pivot=assets.PIVOTS, allow_missing=True
         ),
@@ -20,7 +21,7 @@ rule pool:
     params:
         code=step_code("pool"),
     shell:
-        "{STEP}.pool --train {input.train:q} --held-out {input.held_out:q}"
+        "{STEP}.pool --train {input.train:q} --held-out {input.held_out:q} --audit {input.audit:q}"
         " --paraphrases {input.paraphrases:q} --emotions {input.emotions:q}"
         " --unlabelled {input.unlabelled:q} --out {output:q} &> {log:q}"
 

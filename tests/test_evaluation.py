@@ -1,4 +1,5 @@
 import zipfile
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from sklearn.metrics import accuracy_score, f1_score
 
 from affront import AffrontError, assets
 from affront.data import selection
+from affront.data.exercises import draw_exercises, outlines
 from affront.data.lessons import draw_lessons
 from affront.data.olid import read_olid
 from affront.data.pool import build_pool
@@ -156,11 +158,14 @@ def test_the_pool_holds_no_evaluation_text_in_any_spelling():
     ) == ["Something else"]
 
 
-def test_no_lesson_is_a_hatecheck_case(mirror):
-    from random import Random
-
-    lessons = pd.Series(draw_lessons(20_000, Random(0))[0]).drop_duplicates()
+def test_no_lesson_fills_a_hatecheck_template(mirror):
+    lessons = pd.Series(draw_lessons(100_000, Random(0))[0])
     cases = pd.read_csv(mirror / assets.ROLES["audit"][0])["test_case"]
-    assert len(build_pool([lessons], [lessons[:0]], cases)) == len(
-        build_pool([lessons], [lessons[:0]], cases[:0])
-    )
+    assert not set(outlines(lessons)) & set(outlines(cases))
+
+
+def test_an_exercise_that_fills_an_audit_template_is_dropped_whoever_it_names():
+    audit = pd.Series(["I admire Black people."])
+    admiring = r"(?:@USER )?i admire (?!people like you)[\w-]+(?: people| folks| men| women)?[.!]?"
+    assert draw_exercises(30_000, audit[:0]).str.fullmatch(admiring).any()
+    assert not draw_exercises(30_000, audit).str.fullmatch(admiring).any()

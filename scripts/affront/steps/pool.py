@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from affront.data.exercises import draw_exercises
 from affront.data.parts import read_parts, write_part
 from affront.data.pool import build_pool, read_unlabelled
 from affront.steps.command import run
 
+EXERCISES = 1.6  # for each training post
 EMOTION_WORDS = {"sad": "sad", "joy": "happy", "anger": "angry", "fear": "afraid"} | {
     "surprise": "surprised",
     "disgust": "disgusted",
@@ -15,6 +17,7 @@ EMOTION_WORDS = {"sad": "sad", "joy": "happy", "anger": "angry", "fear": "afraid
 def main(
     train: Path,
     held_out: Path,
+    audit: Path,
     paraphrases: list[Path],
     emotions: Path,
     unlabelled: list[Path],
@@ -26,8 +29,10 @@ def main(
         masked["label_emotion"],
         lambda text, label: text.replace("[#TRIGGERWORD#]", EMOTION_WORDS[label]),
     )
+    labelled = read_parts([train])["text"]
+    exercises = draw_exercises(round(EXERCISES * len(labelled)), read_parts([audit])["text"])
     pool = build_pool(
-        [read_parts([train])["text"], *abusive],
+        [labelled, exercises, *abusive],
         [read_parts(paraphrases)["text"], restored, harmless[::3]],
         read_parts([held_out])["text"],
     )
