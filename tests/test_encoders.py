@@ -36,14 +36,14 @@ def rebuilt(encoder, folder, model_type):
 
 
 def test_the_exported_network_agrees_with_pytorch(folder):
-    network = Encoder(folder, "mean", 64, outputs=3, layers=3)
+    network = Encoder(folder, "early", 64, outputs=3, layers=3)
     assert len(network.body.encoder.layer) == 3
     session = onnxruntime.InferenceSession(export(network))
     for ids in network.tokenize(POSTS):
         logits, pooled = session.run(["logits", "pooled"], {"ids": np.array([ids])})
         with torch.no_grad():
-            states = network.body(torch.tensor([ids], device=network.device)).last_hidden_state
-            assert pooled == pytest.approx(states.mean(1).cpu().numpy(), abs=0.15)
+            row = torch.tensor([ids], device=network.device)
+            assert pooled == pytest.approx(network.pooled(row, row >= 0).cpu().numpy(), abs=0.15)
             assert logits == pytest.approx(network([ids]).cpu().numpy(), abs=0.02)
 
 

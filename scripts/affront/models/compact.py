@@ -17,6 +17,8 @@ SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long 
 
 
 class Compact(EncoderLevels):
+    pooling = "early"
+
     def learn(self, examples: Examples, job: Job) -> None:
         from affront.neural.export import check_exportable, export
 

@@ -26,6 +26,8 @@ class EncoderLevels(Levels):
     frozen_share: float = 0.0
     layers: int | None = None
 
+    pooling = "mean"
+
     def fine_tune(self, folder: Path, examples: Examples, job: Job, name: str) -> "Encoder":
         from affront.models.curriculum import Curriculum
         from affront.neural.finetuning import FineTuning
@@ -36,7 +38,7 @@ class EncoderLevels(Levels):
             self.batch_size,
             TRAINING_LENGTH,
             self.max_steps,
-            pooling="mean",
+            pooling=self.pooling,
             layer_decay=self.layer_decay,
             head_boost=10,
             layers=self.layers,

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +10,7 @@ import numpy as np
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
+from torch.utils.hooks import RemovableHandle
 
 from affront.files import read_json, write_json
 from affront.neural.device import best_device, mixed_precision
@@ -25,7 +26,8 @@ TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
 
 
 class Encoder(torch.nn.Module):
-    """`pooling` is "mean" over the tokens, or "first": BERT's own use of its first token.
+    """`pooling` is "mean" over the tokens, or "first": BERT's own use of its first token. "early"
+    is the mean right after the last attention, so that the rest of that layer sees one vector.
 
     With `layers`, only so many are kept, from the bottom.
     """
@@ -72,14 +74,27 @@ class Encoder(torch.nn.Module):
         ids, mask = (
             torch.from_numpy(x).to(self.device, non_blocking=True) for x in (padded, present)
         )
-        states = self.body(input_ids=ids, attention_mask=mask)
-        if self.pooling == "mean":
-            weights = mask.unsqueeze(-1)
-            pooled = (states.last_hidden_state * weights).sum(1) / weights.sum(1)
-        else:
-            pooled = states.get("pooler_output", states.last_hidden_state[:, 0])
+        pooled = self.pooled(ids, mask)
         with mixed_precision(self.device, enabled=False):
             return self.head(pooled.float())
+
+    def pooled(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        def mean(states: torch.Tensor) -> torch.Tensor:
+            return (states * mask[..., None]).sum(1, keepdim=True) / mask.sum(1)[:, None, None]
+
+        if self.pooling == "early":
+            with self.narrowed(mean):
+                return self.body(input_ids=ids, attention_mask=mask).last_hidden_state[:, 0]
+        states = self.body(input_ids=ids, attention_mask=mask)
+        if self.pooling == "mean":
+            return mean(states.last_hidden_state)[:, 0]
+        return states.get("pooler_output", states.last_hidden_state[:, 0])
+
+    def narrowed(self, keep: Callable[[torch.Tensor], torch.Tensor]) -> RemovableHandle:
+        """Within this context, only what `keep` returns goes on from the last attention."""
+        return self.body.encoder.layer[-1].attention.output.register_forward_pre_hook(
+            lambda _, inputs: tuple(map(keep, inputs))
+        )
 
     def infer(self, texts: Sequence[str]) -> np.ndarray:
         """The output for each text.

@@ -57,7 +57,7 @@ class Graph:
         placed = self.add("Slice", places, np.array([0]), length)
         return self.normed_sum(words, placed, tables.LayerNorm)
 
-    def layer(self, states: str, layer: Any) -> str:
+    def layer(self, states: str, layer: Any, pools: bool) -> str:
         heads, merge = layer.attention.self, layer.attention.output
         parts = heads.query, heads.key, heads.value
         attended = self.add(
@@ -68,6 +68,8 @@ class Graph:
             domain=RUNTIME,
             num_heads=heads.num_attention_heads,
         )
+        if pools:
+            attended, states = (self.add("ReduceMean", x, axes=[1]) for x in (attended, states))
         states = self.normed_sum(self.linear(attended, merge.dense), states, merge.LayerNorm)
         wide = self.add("Gelu", self.linear(states, layer.intermediate.dense), domain=RUNTIME)
         return self.normed_sum(
@@ -85,12 +87,13 @@ def check_exportable(folder: Path) -> None:
 
 
 def export(encoder: Encoder) -> bytes:
-    """The network from `ids` to `logits` and `pooled`. With one post there is no mask."""
+    """The network from `ids` to `logits` and `pooled`. It pools early, and has no mask."""
     graph = Graph()
     states = graph.embeddings(encoder.body.embeddings)
-    for layer in encoder.body.encoder.layer:
-        states = graph.layer(states, layer)
-    pooled = graph.add("ReduceMean", states, out="pooled", axes=[1], keepdims=0)
+    layers = encoder.body.encoder.layer
+    for layer in layers:
+        states = graph.layer(states, layer, pools=layer is layers[-1])
+    pooled = graph.add("Flatten", states, out="pooled")
     graph.linear(pooled, encoder.head.get_submodule("1"), out="logits")
 
     ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "length"])

@@ -19,9 +19,5 @@ def shortcuts(encoder: Encoder) -> Iterator[None]:
             )
         if encoder.pooling == "first" and body.config.model_type in BERT_LAYOUT:
             # After the last attention, only the first token reaches the loss.
-            hooks.enter_context(
-                body.encoder.layer[-1].attention.output.register_forward_pre_hook(
-                    lambda _, inputs: tuple(states[:, :1] for states in inputs)
-                )
-            )
+            hooks.enter_context(encoder.narrowed(lambda states: states[:, :1]))
         yield
