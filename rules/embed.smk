@@ -1,4 +1,4 @@
-# Needs a part's tokens, and word vectors or an encoder. Makes one pooled vector for each post.
+# Needs a part, and word vectors or an encoder. Makes one pooled vector for each post.
 
 
 rule convert_vectors:
@@ -37,3 +37,23 @@ rule embed:
     shell:
         "{STEP}.embed --tokens {input.tokens:q} --vectors {input.vectors:q}"
         " --out {output:q} &> {log:q}"
+
+
+rule encode:
+    input:
+        posts=DATA + "/{part}.parquet",
+        model=sources.BUNDLED_MODEL,
+    output:
+        DATA + "/{part}.states.npy",
+    log:
+        LOGS + "/{part}.encode.log",
+    conda:
+        ENVIRONMENT
+    threads: threads("encode")
+    resources:
+        mem_mb=memory("encode"),
+        runtime=minutes("encode"),
+    params:
+        code=step_code("encode"),
+    shell:
+        "{STEP}.encode --posts {input.posts:q} --model {input.model:q} --out {output:q} &> {log:q}"

@@ -17,6 +17,7 @@ from affront.models.base import Examples, Job
 from affront.models.embedding import WordVectors
 from affront.models.estimators import fit_classifier, resample
 from affront.models.folder import build, open_model, seal
+from affront.models.states import States
 from affront.models.vote import Vote
 from affront.scorer import BUNDLED
 from affront.text.tokenizer import tokens_view
@@ -31,7 +32,9 @@ QUICKLY = {"epochs": 10, "patience": 10, "learning_rate": 0.005, "batch_size": 1
 def examples(split, row, encoder):
     posts = POSTS[POSTS["split"] == split]
     inputs = np.array(list(posts["text"]), dtype=object)
-    if row.view != "text":
+    if row.view == "states":
+        inputs = States(BUNDLED / "compact").of(inputs)
+    elif row.view != "text":
         inputs = np.array([tokens_view(text) for text in inputs], dtype=object)
     if row.view == "vectors":
         inputs = WordVectors(encoder).pool(inputs)
@@ -49,7 +52,7 @@ def train(system, encoder, seed=1, **changes):
     recipe = {"model": row.model, "settings": settings | changes}
     model = build(row.model, recipe["settings"], classes)
     files = {"encoders": [encoder], "lexicons": [DEMO / "lexicons/words.txt"]}
-    files["source"] = [BUNDLED / "compact"] * row.on_bundled
+    files["source"] = [BUNDLED / "compact"] if row.view == "states" else []
     model.fit(data, Job(seed, examples("dev", row, encoder), files))
     return model, data, {"recipe": recipe, "classes": classes}
 

@@ -17,14 +17,13 @@ class System:
 @dataclass(frozen=True, kw_only=True)
 class Trained(System):
     model: str  # a module of affront.models, or "package.module:Class"
-    view: Literal["text", "tokens", "vectors"] = "text"
+    view: Literal["text", "tokens", "vectors", "states"] = "text"
     on_task: dict[str, Settings] = field(default_factory=dict)  # settings that differ by task
     seeds: Literal["one", "seeds", "finetune_seeds"] = "seeds"  # one, or the config key
     cost: Literal["light", "kernel", "recurrent", "finetune"] = "light"
     multitask: bool = False  # one model serves all its tasks, and is calibrated on dev
     validates: bool = False  # it stops early on dev
     lexicons: bool = False
-    on_bundled: bool = False  # it builds on the compact model that ships in the package
     pretrained_as: str | None = None  # a row, trained on emotions, whose weights it starts from
     teacher: str | None = None  # a row whose soft labels it learns from
     teaches: int | None = None  # how many posts it labels as a teacher; by default all
@@ -159,7 +158,7 @@ OURS: dict[str, System] = {
         },
         seeds="finetune_seeds",
         cost="finetune",
-        teaches=36_000,
+        teaches=51_000,
     ),
     "compact": changed(
         ALL_LEVELS,
@@ -188,9 +187,7 @@ OURS: dict[str, System] = {
 
 # For users' labels: the bundled compact model as it is, and with a new last layer.
 ON_BUNDLED: dict[str, System] = {
-    name: Trained(
-        model="head", tasks=("a",), seeds="one", on_bundled=True, settings={"reads": reads}
-    )
+    name: Trained(model="head", tasks=("a",), seeds="one", view="states", settings={"reads": reads})
     for name, reads in (("bundled", "score"), ("head", "vector"))
 }
 

@@ -13,11 +13,17 @@ class Reader:
         self.manifest = read_manifest(folder)
         self.model = open_model(folder)
         self.vectors = WordVectors(folder / "vectors")
+        if self.manifest["recipe"]["view"] == "states":
+            from affront.models.states import States
+
+            self.states = States(folder / "base")
 
     def view(self, texts: Sequence[str]) -> Posts:
         view = self.manifest["recipe"]["view"]
         if view == "text":
             return texts
+        if view == "states":
+            return self.states.of(texts)
         from affront.text.tokenizer import tokens_view
 
         tokens = [tokens_view(text) for text in texts]

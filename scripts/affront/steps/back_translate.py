@@ -32,7 +32,7 @@ def main(
         paraphrases = train["id"].map(read_round_trips(published[0]))
     else:
         # Translators echo bare punctuation and emoji, or answer with nothing.
-        has_words = [any(map(str.isalpha, post)) for post in read_view("tokens", [tokens])]
+        has_words = [any(map(str.isalpha, post)) for post in read_view("tokens", tokens)]
         directions = ("en", pivot), (pivot, "en")
         legs = [
             (

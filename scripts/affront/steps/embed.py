@@ -11,7 +11,7 @@ from affront.steps.command import run
 
 
 def main(tokens: Path, vectors: Path, out: Path) -> None:
-    pooled = WordVectors(vectors).pool(list(read_view("tokens", [tokens])))
+    pooled = WordVectors(vectors).pool(list(read_view("tokens", tokens)))
     with atomic(out) as draft:
         np.save(draft, pooled)
 

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from affront.data.parts import read_parts, write_part
+from affront.data.views import PLACE
 from affront.steps.command import run
 
 
 def main(fold: str, posts: Path, out_train: Path, out_eval: Path) -> None:
     rows = read_parts([posts])
+    rows[PLACE] = rows.index
     held = rows["fold"] == int(fold)
     write_part(rows[~held], out_train)
     write_part(rows[held].assign(split="oof"), out_eval)

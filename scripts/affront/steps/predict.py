@@ -4,14 +4,14 @@ from pathlib import Path
 
 from affront.data.parts import posts_to_predict
 from affront.data.predictions import write_predictions
-from affront.data.views import read_view
+from affront.data.views import read_views
 from affront.models.folder import open_model, read_manifest
 from affront.steps.command import run
 
 
 def main(task: str, model: Path, posts: list[Path], views: list[Path], out: Path) -> None:
     keys = posts_to_predict(posts, task)
-    inputs = read_view(read_manifest(model)["recipe"]["view"], views)[keys.index]
+    inputs = read_views(read_manifest(model)["recipe"]["view"], views, posts)[keys.index]
     predicted = open_model(model).predict_levels(inputs)[task]
     probabilities = {f"p_{label}": p for label, p in predicted.probabilities.items()}
     write_predictions(keys.assign(label=predicted.labels, **probabilities), out)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from affront.data import selection
 from affront.data.parts import content_digest, label_column, read_parts
-from affront.data.views import read_view
+from affront.data.views import read_views
 from affront.files import atomic, files_in, fingerprint, link_tree, sha256, write_text
 from affront.models.base import Examples, Job
 from affront.models.folder import MANIFEST, build, read_manifest, seal
@@ -42,11 +42,11 @@ def main(
         "soft_labels": soft_labels,
     }
     rows = choose_rows(read_parts(posts), label_column(tasks[0]), recipe, seed)
-    inputs = read_view(recipe["view"], views)
+    inputs = read_views(recipe["view"], views, posts)
     validation = None
     if dev:
         held = read_parts(dev).query("split == 'dev'").dropna(subset=label_column(tasks[0]))
-        validation = examples(held, read_view(recipe["view"], dev_views), tasks)
+        validation = examples(held, read_views(recipe["view"], dev_views, dev), tasks)
     elif recipe.get("validates"):
         rows, held = selection.hold_out(rows, label_column(tasks[0]), seed)
         validation = examples(held, inputs, tasks)

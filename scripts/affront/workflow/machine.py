@@ -21,6 +21,7 @@ NEEDS = {
     "light": Needs(1, 2500, 15),
     "kernel": Needs(1, 2500, 30),
     "embed": Needs(1, 4000, 30),
+    "encode": Needs(8, 2500, 30),
     "recurrent": Needs(1, 2500, 90),
     "finetune": Needs(8, 10000, 480),
 }

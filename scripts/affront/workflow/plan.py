@@ -173,6 +173,7 @@ class Plan:
         parts = ["train", *(f"paraphrases-{pivot}" for pivot in settings.get("paraphrases", []))]
         dev = ["eval"] if (row.validates or row.multitask) and not self.is_own(dataset) else []
         source, teacher = self.helper(run, "pretrained_as"), self.helper(run, "teacher")
+        bundled = [sources.BUNDLED_MODEL] if row.view == "states" else []
         return {
             "posts": [part(dataset, name) for name in parts],
             "views": [part(dataset, name, row.view) for name in parts],
@@ -181,7 +182,7 @@ class Plan:
             "vectors": [sources.vectors_folder(self.config)] if row.view == "vectors" else [],
             "encoders": [sources.pretrained_folder(name) for name in settings.get("encoders", [])],
             "lexicons": sources.source_files(dataset, "lexicons") if row.lexicons else [],
-            "source": [self.model(source)] if source else [sources.BUNDLED_MODEL] * row.on_bundled,
+            "source": [self.model(source)] if source else bundled,
             "soft_labels": [f"{self.training_folder(teacher)}/soft-labels.parquet"]
             if teacher
             else [],

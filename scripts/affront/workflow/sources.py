@@ -10,7 +10,12 @@ from affront.workflow.schema import Config
 DOWNLOADS = "results/downloads"
 BUNDLED_MODEL = str(assets.PACKAGE / "bundled/compact")
 CONVERTED_VECTORS = "results/data/vectors"
-VIEW_SUFFIXES = {"text": "parquet", "tokens": "tokens.parquet", "vectors": "vectors.npy"}
+VIEW_SUFFIXES = {
+    "text": "parquet",
+    "tokens": "tokens.parquet",
+    "vectors": "vectors.npy",
+    "states": "states.npy",
+}
 
 
 def family(dataset: str) -> str:
@@ -19,6 +24,8 @@ def family(dataset: str) -> str:
 
 
 def part(dataset: str, name: str, view: str = "text") -> str:
+    if view != "text" and "." in dataset and name in ("train", "eval"):
+        dataset, name = family(dataset), "train"  # a post is read once, not once for each fold
     return f"results/data/{dataset}/{name}.{VIEW_SUFFIXES[view]}"
 
 
