@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from affront.allocation import prepare_for_scoring
 from affront.errors import AffrontError
 
 app = typer.Typer(
@@ -70,6 +71,7 @@ def score(
             f"{out} is a folder" if out.is_dir() else f"{out} exists; --force replaces it"
         )
 
+    prepare_for_scoring()
     from affront.scorer import Scorer
     from affront.scoring import Scoring
     from affront.tables.reading import Hints, open_table

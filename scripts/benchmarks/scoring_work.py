@@ -17,7 +17,8 @@ def toxic_bert(tuned: bool = False) -> Callable[[list[str]], Any]:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    from affront.neural.device import has_native_bf16, keep_freed_memory
+    from affront.allocation import keep_freed_memory
+    from affront.neural.device import has_native_bf16
 
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     dtype = torch.bfloat16 if tuned and has_native_bf16(device) else torch.float32

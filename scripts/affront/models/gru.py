@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
+from affront.allocation import keep_freed_memory
 from affront.files import read_json, write_json
 from affront.models.base import Examples, Job, Model, Posts, Predictions, one_hot, softmax
 from affront.neural.composer import Composer
-from affront.neural.device import keep_freed_memory
 from affront.neural.trainer import Trainer, grouped_batches
 
 log = logging.getLogger(__name__)

@@ -62,10 +62,12 @@ class Levels(Model):
         if "a" not in self.classes:
             return mean_by_owner(logits, owners)
         counts = np.bincount(owners)
-        order = np.argsort(owners)
-        if len(owners) > len(counts):
-            order = np.lexsort((logits[:, 1] - logits[:, 0], owners))  # OFF against NOT
-        worst = logits[order[np.cumsum(counts) - 1]]
+        offence = logits[:, 1] - logits[:, 0]  # OFF against NOT
+        highest, rows = np.full(len(counts), -np.inf), np.zeros(len(counts), int)
+        np.maximum.at(highest, owners, offence)
+        candidates = np.flatnonzero(offence == highest[owners])
+        np.maximum.at(rows, owners[candidates], candidates)
+        worst = logits[rows]
         worst[:, 1] -= self.cutting.allowances(counts)
         return worst
 

@@ -1,15 +1,12 @@
 """Where and in what precision PyTorch runs."""
 
-import ctypes
 import os
-import platform
 from functools import cache
 
 import torch
 
+from affront.allocation import keep_freed_memory
 from affront.neural.gpus import claim_gpu
-
-M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 
 
 @cache
@@ -23,14 +20,6 @@ def best_device() -> torch.device:
     # oneDNN compiles some twenty kernels for each batch width, and would keep only 1,024.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     return torch.device("cpu")
-
-
-def keep_freed_memory() -> None:
-    """Stop glibc from unmapping each large tensor: faulting it back in is half of a step's time."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(M_MMAP_MAX, 0)
-        libc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def has_native_bf16(device: torch.device) -> bool:

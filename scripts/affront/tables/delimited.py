@@ -17,6 +17,7 @@ from affront.tables.grid import LONGEST_TITLE, SAMPLE_ROWS, Row, filled, from_ro
 from affront.tables.table import TEXT_NAMES, Table, fold
 
 SEPARATORS = "\t,;|"
+SAMPLE_CHARACTERS = 500_000  # each dialect is tried, which would be slow on 500 long posts
 csv.field_size_limit(2**31 - 1)
 
 Opener = Callable[[], TextIO]
@@ -45,8 +46,14 @@ class Dialect:
     def sample(self, text: Opener) -> list[Row]:
         """The first rows that are not empty, as far as they can be read."""
         rows: list[Row] = []
+        characters = 0
         with suppress(csv.Error):
-            rows.extend(row for row in islice(self.rows(text), SAMPLE_ROWS) if "".join(row).strip())
+            for row in islice(self.rows(text), SAMPLE_ROWS):
+                if content := "".join(row).strip():
+                    rows.append(row)
+                    characters += len(content)
+                if characters > SAMPLE_CHARACTERS and len(rows) > 2 * LONGEST_TITLE:
+                    break
         return rows
 
 

@@ -4,12 +4,13 @@ Each word votes for a language by how much commoner it is there than in English.
 that errs less than an identifier of letter sequences, and it needs no Python for each post.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 import pyarrow.compute as pc
 
 from affront.text.english import zipf
+from affront.text.memo import Memo
 from affront.text.normaliser import HANDLE, LINK
 from affront.text.wordlists import zipf_values
 from affront.text.words import Words
@@ -40,10 +41,12 @@ def other_languages() -> tuple[dict[str, int], np.ndarray]:
     return rows, table
 
 
-@lru_cache(1 << 18)
 def commonness(word: str) -> float:
     """How common a word is in English; NaN for what belongs to no language."""
     return zipf(word) if word not in (HANDLE, LINK) and word[:1].isalpha() else np.nan
+
+
+COMMONNESS = Memo(commonness)
 
 
 def not_english(posts: Words) -> np.ndarray:
@@ -58,7 +61,7 @@ def not_english(posts: Words) -> np.ndarray:
 
 
 def english_values(posts: Words) -> np.ndarray:
-    return np.fromiter(map(commonness, posts.distinct.to_pylist()), float, len(posts.distinct))
+    return np.fromiter(COMMONNESS.of_each(posts.distinct.to_pylist()), float, len(posts.distinct))
 
 
 def is_foreign(posts: Words) -> np.ndarray:

@@ -7,7 +7,6 @@ markup or spaced-out letters are also handled whole.
 import html
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import groupby
 from string import ascii_lowercase
 
@@ -16,11 +15,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from affront.text.english import segment, zipf
+from affront.text.memo import Memo
 from affront.text.undisguise import ORDINARY, undisguise
 from affront.text.words import Texts, Words, as_arrow
 
 HANDLE, LINK = "@user", "url"  # as OLID has them
-LONGEST_CACHED = 200
 
 # Only real tags go: "<idiot>" is something that a person wrote.
 INLINE_TAG = r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|del|mark|code)(?: [\w-]+=[^<>]{0,300})?>"
@@ -30,6 +29,7 @@ BLOCK_TAG = re.compile(
     r"(?i)</?(?:br|p|div|li|ul|ol|blockquote|h\d|tr|td|pre)(?: [\w-]+=[^<>]{0,300})? ?/?>"
 )
 SPACED = re.compile(r"(?<!['’])\b[A-Za-z](?: [A-Za-z013457]){2,}\b")
+MAY_BE_SPACED = re.compile(r" \w \w\b")  # it starts with a literal, so it is five times as quick
 # Looser than those, and so quick to compile, which Arrow does on every call.
 NEEDS_WHOLE = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]|\b\w \w \w\b"
 
@@ -70,16 +70,17 @@ def normalise(texts: Texts) -> Words:
 def read_words(words: pa.Array) -> pa.Array:
     """Numbers stay as they are. Unlike words they seldom repeat, so Python is spared them."""
     is_text = pc.invert(pc.ascii_is_decimal(words))
-    readings = [
-        (remembered if len(word) <= LONGEST_CACHED else read_word)(word)
-        for word in words.filter(is_text).to_pylist()
-    ]
+    readings = list(READINGS.of_each(words.filter(is_text).to_pylist()))
     return pc.replace_with_mask(words, is_text, as_arrow(readings))
 
 
 def restore_post(post: str) -> str:
     post = html.unescape(html.unescape(post))  # exports often escape twice
-    return SPACED.sub(join_spaced, TAG_IN_LINE.sub("", BLOCK_TAG.sub(" ", post)))
+    sentences = TAG_IN_LINE.sub("", BLOCK_TAG.sub(" ", post)).split(". ")
+    return ". ".join(
+        SPACED.sub(join_spaced, sentence) if MAY_BE_SPACED.search(sentence) else sentence
+        for sentence in sentences
+    )
 
 
 def join_spaced(match: re.Match[str]) -> str:
@@ -106,7 +107,7 @@ def read_word(word: str) -> str:
     return " ".join(PIECE.sub(read_piece, REPEATED_MARK.sub(r"\1\1\1", word)).lower().split())
 
 
-remembered = lru_cache(1 << 18)(read_word)
+READINGS = Memo(read_word)
 
 
 def read_piece(match: re.Match[str]) -> str:

@@ -41,15 +41,16 @@ def tweets(posts: Words) -> tuple[Words, np.ndarray]:
 def phrases(posts: Words) -> tuple[Words, np.ndarray]:
     """Passages of a few words, and how many each post has."""
     counts = np.maximum(1, (posts.counts - 1) // HALF_PHRASE)
-    first = np.repeat(posts.starts[:-1], counts) + HALF_PHRASE * counting(counts)
+    first = ranges(posts.starts[:-1], counts, step=HALF_PHRASE)
     sizes = np.minimum(2 * HALF_PHRASE, np.repeat(posts.starts[1:], counts) - first)
-    indices = posts.indices[np.repeat(first, sizes) + counting(sizes)]
+    indices = posts.indices[ranges(first, sizes)]
     return Words(posts.distinct, indices, np.append(0, np.cumsum(sizes))), counts
 
 
-def counting(sizes: np.ndarray) -> np.ndarray:
-    """[2, 3] gives [0, 1, 0, 1, 2]."""
-    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+def ranges(starts: np.ndarray, sizes: np.ndarray, step: int = 1) -> np.ndarray:
+    """[0, 10] and [2, 3] give [0, 1, 10, 11, 12]."""
+    offsets = (starts - step * (np.cumsum(sizes) - sizes)).astype(np.int32)
+    return np.repeat(offsets, sizes) + np.arange(0, step * sizes.sum(), step, np.int32)
 
 
 @dataclass(frozen=True)

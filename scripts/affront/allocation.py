@@ -1,0 +1,24 @@
+"""Settings that spare a whole process the cost of getting memory."""
+
+import ctypes
+import gc
+import os
+import platform
+
+M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from unmapping each large array: faulting it back in can be half of the time."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_MAX, 0)
+        libc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
+        libc.mallopt(M_ARENA_MAX, 1)  # the heaps of other threads are unmapped regardless
+
+
+def prepare_for_scoring() -> None:
+    """For our own command, before it imports Arrow."""
+    keep_freed_memory()
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # shares NumPy's freed memory
+    gc.set_threshold(200_000)  # rows are lists, and each 700 would start a search for cycles

@@ -1,0 +1,25 @@
+"""Remembering a function of a word, in bounded memory. A hit costs less than lru_cache's."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+MOST_WORDS = 1 << 18
+LONGEST_WORD = 200
+
+Value = TypeVar("Value")
+
+
+class Memo(dict[str, Value]):
+    def __init__(self, function: Callable[[str], Value]) -> None:
+        self.function = function
+
+    def __missing__(self, word: str) -> Value:
+        value = self.function(word)
+        if len(self) >= MOST_WORDS:
+            self.clear()
+        if len(word) <= LONGEST_WORD:
+            self[word] = value
+        return value
+
+    def of_each(self, words: Iterable[str]) -> Iterator[Value]:
+        return map(self.__getitem__, words)
