@@ -7,12 +7,16 @@ import sys
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.svm import SVC
 
 from affront import AffrontError
 from affront.catalogue import CATALOGUE
 from affront.data.olid import read_olid
-from affront.models import fitted
+from affront.data.parts import write_part
+from affront.data.views import read_views
+from affront.models import estimators, fitted
 from affront.models.base import Examples, Job
 from affront.models.embedding import WordVectors
 from affront.models.estimators import fit_classifier, resample
@@ -20,6 +24,7 @@ from affront.models.folder import build, open_model, seal
 from affront.models.states import States
 from affront.models.vote import Vote
 from affront.scorer import BUNDLED
+from affront.steps import fold
 from affront.text.tokenizer import tokens_view
 from tiny import DEMO
 
@@ -193,3 +198,26 @@ def test_jobs_get_a_gpu_each_and_wait_for_a_free_one(tmp_path, monkeypatch):
     second.communicate("\n")
     assert third.communicate("\n")[0] == "1\n"
     first.communicate("\n")
+
+
+def test_a_fold_borrows_the_right_rows_of_its_data_sets_view(tmp_path):
+    whole, folded = tmp_path / "own", tmp_path / "own.fold2"
+    write_part(
+        pd.DataFrame({"text": list("abcde"), "fold": [2, 1, 2, 3, 1]}), whole / "train.parquet"
+    )
+    np.save(whole / "train.states.npy", np.array(list("ABCDE")))
+    parts = [folded / "train.parquet", folded / "eval.parquet"]
+    fold.main("2", whole / "train.parquet", *parts)
+    assert "".join(read_views("states", [whole / "train.states.npy"] * 2, parts)) == "BDEAC"
+    assert "".join(read_views("text", parts, parts)) == "bdeac"
+
+
+def test_a_large_svm_warns_and_gives_the_same_answers(monkeypatch, caplog):
+    features = np.random.default_rng(0).normal(size=(60, 4))
+    labels, rows = (features[:, 0] > 0).astype(int), np.arange(60)
+    small = estimators.fit_svm(SVC(), features, labels, rows)
+    assert not caplog.text
+    monkeypatch.setattr(estimators, "LARGEST_KERNEL", 50)
+    large = estimators.fit_svm(SVC(), features, labels, rows)
+    assert "quadratic" in caplog.text
+    assert list(fitted.svm(large, features)) == list(fitted.svm(small, features))

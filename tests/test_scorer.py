@@ -25,6 +25,10 @@ KINDS = {
         ("Two gay friends of mine sail.", "NOT"),
     ],
     "identity guard": [("Those gay sailors are all stupid scum.", "OFF")],
+    "hate with no swearing": [
+        ("A decent country would have drowned its refugees long ago.", "OFF"),
+        ("Deaf people are a defective, repulsive lot.", "OFF"),
+    ],
     "topic": [("The archive holds letters about the war crimes trials.", "NOT")],
     "substring": [("The assistant from Cockermouth passed the class.", "NOT")],
     "negation": [("Forgetting a password does not make someone a moron.", "NOT")],

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from affront.text import memo
 from affront.text.english import zipf
 from affront.text.language import not_english
 from affront.text.noise import DISGUISES, disguise, jam
@@ -136,3 +137,10 @@ def test_other_languages_are_told_from_short_or_slangy_english():
     english = ["k thx", "lmaooo", "Kaepernick", "@USER URL", "1234", "👍", "ya boi gon be lit af"]
     flags = not_english(normalise(foreign + english)).tolist()
     assert flags == [True] * len(foreign) + [False] * len(english)
+
+
+def test_the_memo_is_right_and_stays_small(monkeypatch):
+    monkeypatch.setattr(memo, "MOST_WORDS", 3)
+    words, upper = [*"abcabcdea", "x" * 1000], memo.Memo(str.upper)
+    assert list(upper.of_each(words)) == [word.upper() for word in words]
+    assert 0 < sum(map(len, upper)) <= 3

@@ -95,7 +95,8 @@ def start(folder: Path) -> Rows:
 
 
 def bert(folder: Path) -> Rows:
-    few, file = write_posts(folder / "few.csv", 64), write_posts(folder / "posts.csv", 320)
+    """Batches of like length are 4% padding among 960 posts, and 0.4% among 10,000."""
+    few, file = write_posts(folder / "few.csv", 64), write_posts(folder / "posts.csv", 960)
     peers = [
         ("Trainer, defaults", training("trainer", few), 7.0),
         ("Trainer, at its best", training("trainer-tuned", file), 1.3),

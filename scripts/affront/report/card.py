@@ -60,7 +60,7 @@ def describe_data(manifest: Mapping[str, Any]) -> str:
             f"- Soft labels from `{recipe['teacher']['model']}` on those, on their round-trip "
             "translations (Aggarwal et al. 2019), and on tweets from HASOC (Mandl et al. 2019), "
             "WASSA (Klinger et al. 2018) and TweetEval (Barbieri et al. 2020), less any dev or "
-            "test text."
+            "test text. Also on model-written sentences about groups."
         )
     if recipe["settings"].get("lessons"):
         lines.append(

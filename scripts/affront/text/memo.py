@@ -15,9 +15,9 @@ class Memo(dict[str, Value]):
 
     def __missing__(self, word: str) -> Value:
         value = self.function(word)
-        if len(self) >= MOST_WORDS:
-            self.clear()
         if len(word) <= LONGEST_WORD:
+            if len(self) >= MOST_WORDS:
+                self.clear()
             self[word] = value
         return value
 

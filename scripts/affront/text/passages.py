@@ -50,7 +50,7 @@ def phrases(posts: Words) -> tuple[Words, np.ndarray]:
 def ranges(starts: np.ndarray, sizes: np.ndarray, step: int = 1) -> np.ndarray:
     """[0, 10] and [2, 3] give [0, 1, 10, 11, 12]."""
     offsets = (starts - step * (np.cumsum(sizes) - sizes)).astype(np.int32)
-    return np.repeat(offsets, sizes) + np.arange(0, step * sizes.sum(), step, np.int32)
+    return np.repeat(offsets, sizes) + np.arange(0, step * sizes.sum(), step, dtype=np.int32)
 
 
 @dataclass(frozen=True)
