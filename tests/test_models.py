@@ -18,6 +18,7 @@ from affront.data.parts import write_part
 from affront.data.views import read_views
 from affront.models import estimators, fitted
 from affront.models.base import Examples, Job
+from affront.models.calibration import calibrate
 from affront.models.embedding import WordVectors
 from affront.models.estimators import fit_classifier, resample
 from affront.models.folder import build, open_model, seal
@@ -221,3 +222,12 @@ def test_a_large_svm_warns_and_gives_the_same_answers(monkeypatch, caplog):
     large = estimators.fit_svm(SVC(), features, labels, rows)
     assert "quadratic" in caplog.text
     assert list(fitted.svm(large, features)) == list(fitted.svm(small, features))
+
+
+def test_slack_leans_further_towards_the_rare_class():
+    rng = np.random.default_rng(0)
+    rare = rng.random(2000) < 0.3
+    logits = np.column_stack([np.zeros(2000), rng.normal(2 * rare - 1.8)])
+    labels = np.where(rare, "OFF", "NOT").astype(object)
+    strict, loose = (calibrate(logits, labels, ["NOT", "OFF"], slack)[2] for slack in (0, 1))
+    assert np.diff(strict) < np.diff(loose) == pytest.approx(np.log(0.7 / 0.3), abs=0.1)

@@ -13,9 +13,12 @@ LEANINGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 def calibrate(
-    logits: np.ndarray, labels: np.ndarray, classes: Sequence[str]
+    logits: np.ndarray, labels: np.ndarray, classes: Sequence[str], slack: float = 0
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    """The likeliest scale and bias, and the multiple of -log(prior) with the best macro-F1."""
+    """The likeliest scale and bias, and the multiple of -log(prior) with the best macro-F1.
+
+    With `slack`, it is the largest multiple that falls short of the best by less than that.
+    """
     targets = one_hot(labels, classes)
     logits, targets = logits[targets.any(axis=1)], targets[targets.any(axis=1)]
 
@@ -31,4 +34,6 @@ def calibrate(
         chosen = (logits * scale + bias + leaning * rarity).argmax(axis=1)
         return f1_score(targets.argmax(axis=1), chosen, average="macro")
 
-    return scale, bias, max(LEANINGS, key=macro_f1) * rarity
+    best = max(LEANINGS, key=macro_f1)
+    close = [leaning for leaning in LEANINGS if macro_f1(leaning) > macro_f1(best) - slack]
+    return scale, bias, max(close, default=best) * rarity

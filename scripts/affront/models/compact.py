@@ -18,6 +18,7 @@ SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long 
 
 class Compact(EncoderLevels):
     pooling = "early"
+    slack = 0.003  # less than seeds differ by
 
     def learn(self, examples: Examples, job: Job) -> None:
         from affront.neural.export import check_exportable, export

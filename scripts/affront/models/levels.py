@@ -16,6 +16,7 @@ class Levels(Model):
     """A model of one task or several, whose logits lie side by side in the tasks' order."""
 
     cutting = INTO_TWEETS
+    slack = 0.0  # the macro-F1 on dev A that it may give up to catch more offences
     scale: np.ndarray  # these two calibrate the logits
     bias: np.ndarray
     leaning: np.ndarray  # added to choose the label: it favours rare classes, as macro-F1 does
@@ -48,8 +49,9 @@ class Levels(Model):
 
         logits = self.read(normalise(job.validation.posts))
         for task, columns in self.columns.items():
+            slack = self.slack if task == "a" else 0
             self.scale[columns], self.bias[columns], self.leaning[columns] = calibrate(
-                logits[:, columns], job.validation.levels[task], self.classes[task]
+                logits[:, columns], job.validation.levels[task], self.classes[task], slack
             )
 
     def read(self, posts: Words) -> np.ndarray:
