@@ -21,7 +21,9 @@ from affront.text.status import STATUSES
 PREFIX = "pred_"
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
 CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
-MOST_WORKERS = 4  # more would only wait for the interpreter
+# Batches in hand at once. linear's work is mostly Arrow's and NumPy's, but a fifth would only
+# wait for the interpreter. The other models use all cores; a second batch is normalised meanwhile.
+WORKERS = {"linear": 4, "compact": 2, "head": 2}
 
 Scored = tuple[Batch, dict[str, pa.Array]]
 
@@ -44,11 +46,10 @@ class Scoring:
         return [at for at in range(len(self.table.names)) if at not in clashes]
 
     def scored_batches(self, explain: bool) -> Iterator[Scored]:
-        # The linear model's work is mostly Arrow's and NumPy's, so threads share it. The other
-        # models use all cores by themselves.
-        batches, workers = self.table.batches(), 1
-        if self.scorer.reader.manifest["recipe"]["model"] == "linear":
-            batches, workers = merged(batches, self.text), min(job_threads(), MOST_WORKERS)
+        model = self.scorer.reader.manifest["recipe"]["model"]
+        batches, workers = self.table.batches(), min(job_threads(), WORKERS.get(model, 1))
+        if model == "linear":
+            batches = merged(batches, self.text)
 
         def score(batch: Batch) -> Scored:
             return batch, self.scorer.score(as_text(batch[self.text]), explain)
