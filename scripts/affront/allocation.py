@@ -1,5 +1,6 @@
-"""Settings that spare a whole process the cost of getting memory."""
+"""Settings that spare a whole process the cost of getting and freeing memory."""
 
+import atexit
 import ctypes
 import gc
 import os
@@ -17,8 +18,14 @@ def keep_freed_memory() -> None:
         libc.mallopt(M_ARENA_MAX, 1)  # the heaps of other threads are unmapped regardless
 
 
+def skip_last_collection() -> None:
+    """Searching pandas and its like for cycles as Python exits takes a fifth of a short process."""
+    atexit.register(gc.freeze)
+
+
 def prepare_for_scoring() -> None:
     """For our own command, before it imports Arrow."""
     keep_freed_memory()
+    skip_last_collection()
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # shares NumPy's freed memory
     gc.set_threshold(200_000)  # rows are lists, and each 700 would start a search for cycles

@@ -6,7 +6,6 @@ some, those systems of the reproduction.
 
 import json
 import re
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,9 +16,12 @@ import pandas as pd
 from affront.assets import ROLES
 from affront.launcher import snakemake_command
 from benchmarks.posts import write_posts
+from benchmarks.timing import process
 
 LABELS = 2000  # what an analyst may have
 OLID = {"training": 13_240, "trial": 320, "test": 860}
+# Every epoch costs the same, so one tells as much as a hundred.
+SHORTENED = {"utfpr-scratch": {"epochs": 1}, "mlp": {"options": {"max_iter": 10}}}
 USAGE = re.compile(r"done in (\S+) s, with at most (\d+) MB")
 
 
@@ -57,19 +59,20 @@ def measure(times: int, systems: list[str]) -> pd.DataFrame:
         folder, config = Path(scratch), {}
         if systems:
             write_olid(folder, times)
-            config = {"systems": systems, "seeds": [1], "finetune_seeds": [1], "learning_curve": []}
+            config = {"systems": systems, "seeds": [1], "learning_curve": [], "settings": SHORTENED}
         else:
             labelled_posts(folder, times * LABELS).to_csv(folder / "own.csv", index=False)
             config = {"datasets": {"own": {"file": "own.csv", "text": "text", "label": "a"}}}
         (folder / "config.json").write_text(json.dumps(config))
         command = snakemake_command(["all" if systems else "own", "--configfile", "config.json"])
-        subprocess.run([*command, "--quiet"], cwd=folder, check=True)
+        whole = process(*command[1:], cwd=folder)()
         rows = [
             (re.sub(r"\.?(seed|fold)\d+", "", log.stem) or "fold", float(seconds), int(megabytes))
             for log in (folder / "results/logs").rglob("*.log")
             for seconds, megabytes in USAGE.findall(log.read_text())
             if "download" not in log.parts
         ]
+    rows.append(("the whole run, by the clock", whole.seconds, round(whole.peak_mb)))
     jobs = pd.DataFrame(rows, columns=["stage", "seconds", "mb"])
     return jobs.groupby("stage").agg({"seconds": "sum", "mb": "max"})
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from affront import integrity
+from affront.allocation import skip_last_collection
 from affront.errors import AffrontError
 from affront.files import draft_prefix, fingerprint
 from affront.provenance import peak_megabytes
@@ -43,6 +44,7 @@ def run(main: Callable[..., None]) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     for name in ("affront", "__main__"):
         logging.getLogger(name).setLevel(logging.INFO)
+    skip_last_collection()
     started = time.monotonic()
     try:
         with sole_writer(outputs):
