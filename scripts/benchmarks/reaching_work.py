@@ -22,8 +22,8 @@ from benchmarks.training_work import CLASSES, hugging_face
 PAPERS_BERT = 0.771
 STEPS_BETWEEN_CHECKS = 50
 SMALL_RECIPE = {
-    "epochs": 2,
-    "learning_rate": 1.5e-4,
+    "epochs": 1,
+    "learning_rate": 2e-4,
     "layer_decay": 0.9,
     "frozen_share": 0.5,
     "batch_size": 32,

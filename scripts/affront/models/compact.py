@@ -18,7 +18,7 @@ SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long 
 
 class Compact(EncoderLevels):
     pooling = "early"
-    slack = 0.003  # less than seeds differ by
+    slack = 0.005  # a third of dev's margin of error
 
     def learn(self, examples: Examples, job: Job) -> None:
         from affront.neural.export import check_exportable, export
