@@ -72,6 +72,8 @@ def score(
         )
 
     prepare_for_scoring()
+    if threads := os.environ.get("OMP_NUM_THREADS"):
+        os.environ.setdefault("RAYON_NUM_THREADS", threads)  # the tokenizer's
     from affront.scorer import Scorer
     from affront.scoring import Scoring
     from affront.tables.reading import Hints, open_table

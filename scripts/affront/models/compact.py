@@ -44,7 +44,8 @@ class Compact(EncoderLevels):
         """Each passage runs alone, since the 8-bit scales come from the whole input of a run."""
 
         def run_some(texts: list[str]) -> list[np.ndarray]:
-            inputs = ({"ids": np.array([self.tokenizer.encode(text).ids])} for text in texts)
+            encoded = self.tokenizer.encode_batch_fast(texts)  # unlike encode, it frees the GIL
+            inputs = [{"ids": np.array([text.ids])} for text in encoded]
             return [np.hstack(self.session.run(outputs, one)) for one in inputs]
 
         distinct = passages.texts().dictionary_encode()
