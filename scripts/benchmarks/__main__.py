@@ -138,7 +138,7 @@ def snakemake(folder: Path, *arguments: object) -> Contender:
 
 def planning(folder: Path) -> Rows:
     """The demo has the rules of the full DAG, and can be finished in minutes."""
-    (folder / "Snakefile").write_text("rule all:\n    input: []\n")
+    (folder / "Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
     dry_run, demo = (snakemake(folder, *OURS, word) for word in ("--dry-run", "demo"))
     demo()
     rows = []

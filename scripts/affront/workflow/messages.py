@@ -16,7 +16,7 @@ POSTS = {"b": 3_400, "c": 2_900}
 ALL_POSTS = 10_000
 POSTS_PER_SECOND = {"bf16": 20, "fp32": 5, "gpu": 400}  # BERT-base, on one core or one GPU
 COST_BESIDE_BERT = {MINILM: 0.14, MINILM_12: 0.3}
-CORE_SECONDS = {"light": 6, "kernel": 8, "recurrent": 170}
+CORE_SECONDS = {"light": 6, "kernel": 8, "recurrent": 125}
 
 
 def fine_tuning_speed(cores: int) -> float:
