@@ -50,10 +50,13 @@ def layers(arrays: Arrays, features: np.ndarray) -> np.ndarray:
 
 def trees(arrays: Arrays, features: np.ndarray) -> np.ndarray:
     """The mean of the class shares in the leaves that each post reaches."""
-    features, posts = features.astype(np.float32), np.arange(len(features))[:, None]
-    nodes = np.tile(arrays["roots"], (len(features), 1))
-    while (inner := arrays["left"][nodes] >= 0).any():
-        goes_left = features[posts, arrays["feature"][nodes]] <= arrays["threshold"][nodes]
-        children = np.where(goes_left, arrays["left"][nodes], arrays["right"][nodes])
-        nodes = np.where(inner, arrays["roots"] + children, nodes)
-    return arrays["shares"][nodes].mean(axis=1)
+    features = features.astype(np.float32)
+    total = np.zeros((len(features), arrays["shares"].shape[1]))
+    for root in arrays["roots"]:  # one tree fits in the processor's cache
+        nodes, posts = np.full(len(features), root), np.arange(len(features))
+        while len(posts := posts[arrays["left"][nodes[posts]] >= 0]):
+            at = nodes[posts]
+            goes_left = features[posts, arrays["feature"][at]] <= arrays["threshold"][at]
+            nodes[posts] = root + np.where(goes_left, arrays["left"][at], arrays["right"][at])
+        total += arrays["shares"][nodes]
+    return total / len(arrays["roots"])
