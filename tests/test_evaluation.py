@@ -86,7 +86,7 @@ def test_predictions_that_do_not_fit_are_refused(ids, labels, message):
         )
 
 
-@pytest.mark.parametrize("size", [400, 3500])
+@pytest.mark.parametrize("size", [400, 3500, 40_000])
 def test_the_bootstrap_gives_a_proportions_known_interval(size):
     hits = np.arange(size) < 0.3 * size  # sorted, which must not narrow the interval
     exact = binomtest(int(hits.sum()), size).proportion_ci(method="wilson")

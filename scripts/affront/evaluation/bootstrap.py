@@ -12,9 +12,9 @@ BLOCK = 1000  # posts; larger splits are resampled block by block, in bounded me
 
 
 @lru_cache(16)
-def block_weights(size: int, block: int) -> np.ndarray:
+def block_weights(size: int) -> np.ndarray:
     """How often each resample draws each post. The first row is the sample itself."""
-    draws = np.random.default_rng([size, block]).integers(size, size=(RESAMPLES, size))
+    draws = np.random.default_rng(size).integers(size, size=(RESAMPLES, size))
     counts = np.bincount(
         (draws + size * np.arange(RESAMPLES)[:, None]).ravel(), minlength=draws.size
     )
@@ -24,9 +24,13 @@ def block_weights(size: int, block: int) -> np.ndarray:
 def totals(values: np.ndarray) -> np.ndarray:
     """Each resample's column sums of a matrix that has one row for each post."""
     blocks = -(-len(values) // BLOCK)
-    # A block takes every nth post, so that a sorted file does not make the blocks into strata.
-    parts = (values[block::blocks].astype(np.float32) for block in range(blocks))
-    return np.sum([block_weights(len(part), n) @ part for n, part in enumerate(parts)], axis=0)
+    rng, sums = np.random.default_rng(0), np.zeros((1 + RESAMPLES, values.shape[1]), np.float32)
+    for block in range(blocks):
+        # A block takes every nth post, so that a sorted file does not make the blocks into strata.
+        part = values[block::blocks].astype(np.float32)
+        # The blocks share their draws, each in an order of its own, so they are still independent.
+        sums += (block_weights(len(part)) @ part)[np.append(0, 1 + rng.permutation(RESAMPLES))]
+    return sums
 
 
 @dataclass(frozen=True)
