@@ -101,8 +101,8 @@ def find_dialect(text: Opener, wanted: Sequence[str], is_table: bool) -> Dialect
 def survey(dialect: Dialect, text: Opener) -> tuple[int, str | None]:
     """The file's number of rows in this dialect, and the first thing that speaks against it."""
     sample = dialect.sample(text)
-    widths = [len(row) for row in sample if names_in([row], []) and len(row) > 1]
-    width = widths[0] if widths else usual_width(sample)[0]
+    headers = (row for row in sample if len(row) > 1 and names_in([row], []))
+    width = len(next(headers, ())) or usual_width(sample)[0]
     with text() as file:
         reader, rows, line = dialect.reader(file), 0, 1
         try:

@@ -18,6 +18,7 @@ Batch = list[Column]
 
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 8_000_000
+TELLING_CHARACTERS = 1000  # enough of a cell to tell prose from codes
 TEXT_NAMES = {
     *("text", "post", "comment", "tweet", "message", "body", "content", "review", "sentence"),
     *("comment text", "post text", "tweet text", "message text", "full text", "comment body"),
@@ -67,7 +68,8 @@ def fold(name: str) -> str:
 
 
 def words_per_cell(cells: Sequence[str | None]) -> float:
-    counts = [sum(word[0].isalpha() for word in cell.split()) for cell in cells if cell]
+    starts = (cell[:TELLING_CHARACTERS] for cell in cells if cell)
+    counts = [sum(word[0].isalpha() for word in start.split()) for start in starts]
     return sum(counts) / max(len(counts), 1)
 
 

@@ -7,6 +7,7 @@ markup or spaced-out letters are also handled whole.
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from itertools import groupby
 from string import ascii_lowercase
 
@@ -22,16 +23,17 @@ from affront.text.words import Texts, Words, as_arrow
 HANDLE, LINK = "@user", "url"  # as OLID has them
 
 # Only real tags go: "<idiot>" is something that a person wrote.
-INLINE_TAG = r"</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|del|mark|code)(?: [\w-]+=[^<>]{0,300})?>"
-FORUM_TAG = r"\[/?(?:b|i|u|s|color|size|url|quote|spoiler)(?:=[^\[\]]{0,300})?\]"
-TAG_IN_LINE = re.compile(f"(?i){INLINE_TAG}|{FORUM_TAG}")
+INLINE_TAG = re.compile(
+    r"(?i)</?(?:a|b|i|u|s|em|strong|span|font|sub|sup|del|mark|code)(?: [\w-]+=[^<>]{0,300})?>"
+)
+FORUM_TAG = re.compile(r"(?i)\[/?(?:b|i|u|s|color|size|url|quote|spoiler)(?:=[^\[\]]{0,300})?\]")
 BLOCK_TAG = re.compile(
     r"(?i)</?(?:br|p|div|li|ul|ol|blockquote|h\d|tr|td|pre)(?: [\w-]+=[^<>]{0,300})? ?/?>"
 )
 SPACED = re.compile(r"(?<!['’])\b[A-Za-z](?: [A-Za-z013457]){2,}\b")
-MAY_BE_SPACED = re.compile(r" \w \w\b")  # it starts with a literal, so it is five times as quick
 # Looser than those, and so quick to compile, which Arrow does on every call.
-NEEDS_WHOLE = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]|\b\w \w \w\b"
+MAY_BE_SPACED = r"\b\w \w \w\b"
+MAY_HAVE_MARKUP = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]"
 
 PLAIN_PUNCTUATION = str.maketrans("‘’‚′`´“”„–—", "''''''\"\"\"--")
 # Controls, format characters and the like; emoji are named before these go.
@@ -53,11 +55,7 @@ REPEATED_MARK = re.compile(r"([^\w\s*])\1{3,}")
 
 def normalise(texts: Texts) -> Words:
     posts = pc.replace_substring(as_arrow(texts), " &amp; ", " & ")  # most of the markup in tweets
-    special = pc.match_substring_regex(posts, NEEDS_WHOLE)
-    if special.true_count:
-        restored = [restore_post(post) for post in posts.filter(special).to_pylist()]
-        posts = pc.replace_with_mask(posts, special, as_arrow(restored))
-    words = Words.of(posts)
+    words = Words.of(where_found(f"{MAY_HAVE_MARKUP}|{MAY_BE_SPACED}", restore, posts))
     readings = read_words(words.distinct)
 
     # Of a run of handles, only the first stays.
@@ -74,13 +72,29 @@ def read_words(words: pa.Array) -> pa.Array:
     return pc.replace_with_mask(words, is_text, as_arrow(readings))
 
 
-def restore_post(post: str) -> str:
+def where_found(pattern: str, change: Callable[[pa.Array], Texts], texts: pa.Array) -> pa.Array:
+    """Change only the texts in which Arrow finds the pattern."""
+    found = pc.match_substring_regex(texts, pattern)
+    if not found.true_count:
+        return texts
+    return pc.replace_with_mask(texts, found, as_arrow(change(texts.filter(found))))
+
+
+def restore(posts: pa.Array) -> pa.Array:
+    """Sentence by sentence, so that Python does not search the whole of a long post."""
+
+    def join_all(sentences: pa.Array) -> list[str]:
+        return [SPACED.sub(join_spaced, sentence) for sentence in sentences.to_pylist()]
+
+    split = pc.split_pattern(as_arrow(list(map(strip_markup, posts.to_pylist()))), ". ")
+    sentences = where_found(MAY_BE_SPACED, join_all, split.flatten())
+    lists = pa.ListArray.from_arrays(split.offsets, sentences)
+    return pc.binary_join(lists, pa.scalar(". ", pa.large_string()))
+
+
+def strip_markup(post: str) -> str:
     post = html.unescape(html.unescape(post))  # exports often escape twice
-    sentences = TAG_IN_LINE.sub("", BLOCK_TAG.sub(" ", post)).split(". ")
-    return ". ".join(
-        SPACED.sub(join_spaced, sentence) if MAY_BE_SPACED.search(sentence) else sentence
-        for sentence in sentences
-    )
+    return FORUM_TAG.sub("", INLINE_TAG.sub("", BLOCK_TAG.sub(" ", post)))
 
 
 def join_spaced(match: re.Match[str]) -> str:
