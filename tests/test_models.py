@@ -19,6 +19,7 @@ from affront.data.views import read_views
 from affront.models import estimators, fitted
 from affront.models.base import Examples, Job
 from affront.models.calibration import calibrate
+from affront.models.curriculum import Curriculum
 from affront.models.embedding import WordVectors
 from affront.models.estimators import fit_classifier, resample
 from affront.models.folder import build, open_model, seal
@@ -231,3 +232,14 @@ def test_slack_leans_further_towards_the_rare_class():
     labels = np.where(rare, "OFF", "NOT").astype(object)
     strict, loose = (calibrate(logits, labels, ["NOT", "OFF"], slack)[2] for slack in (0, 1))
     assert np.diff(strict) < np.diff(loose) == pytest.approx(np.log(0.7 / 0.3), abs=0.1)
+
+
+def test_a_teacher_that_is_sure_of_nothing_can_still_teach(tmp_path):
+    texts = [f"post {number}" for number in range(100)]
+    taught = tmp_path / "soft-labels.parquet"
+    pd.DataFrame({"text": texts, "a_NOT": 0.5, "a_OFF": 0.5}).to_parquet(taught)
+    examples = Examples(texts, {"a": np.array(["NOT", "OFF"] * 50, dtype=object)})
+    job, classes = Job(files={"soft_labels": [taught]}), {"a": ["NOT", "OFF"]}
+    drawn, targets = Curriculum(examples, job, classes, noise=0, lessons=True).epoch()
+    assert len(drawn) == len(targets) > 100
+    assert targets[:2].tolist() == [[0.75, 0.25], [0.25, 0.75]]

@@ -78,7 +78,8 @@ class Curriculum:
         short = [row for row, text in enumerate(self.texts) if len(text) <= SHORT]
         harmless = [row for row in short if self.targets[row, 1] < HARMLESS]
         clear = harmless[: len(short) // 8] + [row for row in short if self.targets[row, 1] > 0.7]
-        rows = self.rng.choices(clear, k=round(JOINED_SHARE * len(self.texts)))
+        count = round(JOINED_SHARE * len(self.texts)) if harmless else 0  # a teacher may be unsure
+        rows = self.rng.choices(clear, k=count)
         pairs = ([self.texts[row], self.texts[self.rng.choice(harmless)]] for row in rows)
         return [" ".join(self.rng.sample(pair, 2)) for pair in pairs], self.targets[rows]
 
