@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 BERT_LAYOUT = ("bert", "roberta", "xlm-roberta")  # model types whose parts have the same names
 LENGTH_STEP = 4
+TOKENIZED_TOGETHER = 2000  # beside its ids, the tokenizer holds several times as much for each text
 TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
 
 
@@ -61,10 +62,12 @@ class Encoder(torch.nn.Module):
         self.to(self.device).eval()
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
-        if not len(texts):
-            return []
-        encoded = self.tokenizer(list(texts), truncation=True, max_length=self.max_length)
-        return [ids or [self.tokenizer.unk_token_id] for ids in encoded["input_ids"]]
+        posts = []
+        for start in range(0, len(texts), TOKENIZED_TOGETHER):
+            some = list(texts[start : start + TOKENIZED_TOGETHER])
+            encoded = self.tokenizer(some, truncation=True, max_length=self.max_length)
+            posts += [ids or [self.tokenizer.unk_token_id] for ids in encoded["input_ids"]]
+        return posts
 
     def forward(self, posts: Sequence[list[int]], width: int = 0) -> torch.Tensor:
         lengths = np.array([len(post) for post in posts])
