@@ -13,15 +13,22 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from affront.assets import ROLES
+from affront.assets import MINILM, PIVOTS, ROLES
 from affront.launcher import snakemake_command
 from benchmarks.posts import write_posts
 from benchmarks.timing import process
 
 LABELS = 2000  # what an analyst may have
 OLID = {"training": 13_240, "trial": 320, "test": 860}
-# Every epoch costs the same, so one tells as much as a hundred.
-SHORTENED = {"utfpr-scratch": {"epochs": 1}, "mlp": {"options": {"max_iter": 10}}}
+# Every epoch or step costs the same, so a few tell as much as all. What is left is our own work.
+FEW_STEPS = {"encoders": [MINILM], "max_steps": 20}
+SHORTENED = {
+    "seeds": [1],
+    "learning_curve": [],
+    "disguises": ["linear"],
+    "settings": {"utfpr-scratch": {"epochs": 1}, "mlp": {"options": {"max_iter": 10}}}
+    | dict.fromkeys(["bert", "bert-trans", "joint", "compact"], FEW_STEPS),
+}
 USAGE = re.compile(r"done in (\S+) s, with at most (\d+) MB")
 
 
@@ -52,6 +59,13 @@ def write_olid(folder: Path, times: int) -> None:
     for path, task in zip(labels, "abc", strict=True):
         rows = posts[ends[1] :][["id", f"subtask_{task}"]].query(f"subtask_{task} != 'NULL'")
         rows.to_csv(path, index=False, header=False)
+    for pivot in PIVOTS:
+        path = folder / "results/downloads" / ROLES[pivot][0]
+        path.parent.mkdir(exist_ok=True)
+        trips = posts[: ends[0]][["id", "tweet", "subtask_a"]]
+        trips.assign(tweet=trips["tweet"] + f" {pivot}").to_csv(
+            path, sep="\t", index=False, header=False
+        )
 
 
 def measure(times: int, systems: list[str]) -> pd.DataFrame:
@@ -59,7 +73,7 @@ def measure(times: int, systems: list[str]) -> pd.DataFrame:
         folder, config = Path(scratch), {}
         if systems:
             write_olid(folder, times)
-            config = {"systems": systems, "seeds": [1], "learning_curve": [], "settings": SHORTENED}
+            config = {"systems": systems} | SHORTENED
         else:
             labelled_posts(folder, times * LABELS).to_csv(folder / "own.csv", index=False)
             config = {"datasets": {"own": {"file": "own.csv", "text": "text", "label": "a"}}}
