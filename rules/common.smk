@@ -13,8 +13,9 @@ HERE = Path(workflow.basedir)
 CODE = HERE / "scripts" if (HERE / "scripts/affront").is_dir() else HERE.parents[1]
 sys.path.insert(0, str(CODE))
 
-from affront import assets, integrity
-from affront.catalogue import Combined, Reused, Trained
+from affront.corpora import assets
+from affront.workflow import integrity
+from affront.workflow.catalogue import Combined, Reused, Trained
 from affront.errors import AffrontError
 from affront.provenance import usable_cores
 from affront.workflow import machine, messages, sources
@@ -45,7 +46,7 @@ python = "python" if uses_conda else shlex.quote(sys.executable)
 search_path = os.pathsep.join(filter(None, [str(CODE), os.environ.get("PYTHONPATH")]))
 STEP = (
     f"PYTHONPATH={shlex.quote(search_path)} RAYON_NUM_THREADS=$OMP_NUM_THREADS "
-    f"{python} -m affront.steps"
+    f"{python} -m affront.workflow.steps"
 )
 
 if workflow.is_main_process:
@@ -78,10 +79,10 @@ def as_json(settings):
 
 
 def step_code(step):
-    return lambda wildcards: code_digest(f"affront.steps.{step}")
+    return lambda wildcards: code_digest(f"affront.workflow.steps.{step}")
 
 
 def model_code(step):
     return lambda wildcards: code_digest(
-        f"affront.steps.{step}", plan.model_module(wildcards.system)
+        f"affront.workflow.steps.{step}", plan.model_module(wildcards.system)
     )

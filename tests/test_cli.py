@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from affront import AffrontError
-from affront.data import own
+from affront.training import labels as own
 from running import affront
 
 POSTS = """id,Comment

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from affront.data.download import fetch_file, fetch_model
+from affront.corpora.download import fetch_file, fetch_model
 from affront.errors import AffrontError
 
 BODY = b"id\ttweet\n" * 1000

@@ -7,11 +7,11 @@ import torch
 import transformers
 
 from affront import AffrontError
-from affront.neural.device import mixed_precision
-from affront.neural.encoder import Encoder
-from affront.neural.export import check_exportable, export
-from affront.neural.finetuning import FineTuning
-from affront.neural.shortcuts import shortcuts
+from affront.training.neural.device import mixed_precision
+from affront.training.neural.encoder import Encoder
+from affront.training.neural.export import check_exportable, export
+from affront.training.neural.finetuning import FineTuning
+from affront.training.neural.shortcuts import shortcuts
 
 POSTS = ["you are a fool", "thanks for the help with the garden, it looks lovely"]
 

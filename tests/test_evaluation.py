@@ -9,16 +9,17 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, f1_score
 
-from affront import AffrontError, assets
-from affront.data import selection
-from affront.data.exercises import draw_exercises, outlines
-from affront.data.lessons import draw_lessons
-from affront.data.olid import read_olid
-from affront.data.pool import build_pool
-from affront.evaluation import metrics, thresholds
+from affront import AffrontError
+from affront.corpora import assets
+from affront.corpora.olid import read_olid
+from affront.evaluation import metrics
 from affront.evaluation.alignment import align
 from affront.evaluation.bootstrap import Estimate, holm
 from affront.report.score_tables import verdict
+from affront.training import selection, thresholds
+from affront.training.group_sentences import draw_exercises, outlines
+from affront.training.synthetic import draw_lessons
+from affront.training.transfer_set import build_pool
 
 GOLD = pd.DataFrame({"split": "dev", "id": ["007", "7"], "gold": ["NOT", "OFF"]})
 NO_TARGET = dict.fromkeys(["min_recall", "min_precision", "review_share"])

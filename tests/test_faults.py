@@ -55,7 +55,7 @@ def job_of(snakemake, step):
     def found():
         for child in psutil.Process(snakemake.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):  # Snakemake also starts helpers that end at once
-                if f"affront.steps.{step}" in child.cmdline():
+                if f"affront.workflow.steps.{step}" in child.cmdline():
                     return child
         return None
 
@@ -145,7 +145,7 @@ def test_a_download_killed_in_the_middle_of_its_write(tmp_path, mirror):
         command = [
             sys.executable,
             "-m",
-            "affront.steps.download",
+            "affront.workflow.steps.download",
             "--settings",
             settings,
             "--out",

@@ -12,22 +12,23 @@ import pytest
 from sklearn.svm import SVC
 
 from affront import AffrontError
-from affront.catalogue import CATALOGUE
-from affront.data.olid import read_olid
-from affront.data.parts import write_part
-from affront.data.views import read_views
-from affront.models import estimators, fitted
+from affront.corpora.olid import read_olid
+from affront.corpora.parts import write_part
+from affront.models import fitted
 from affront.models.base import Examples, Job
-from affront.models.calibration import calibrate
-from affront.models.curriculum import Curriculum
-from affront.models.embedding import WordVectors
-from affront.models.estimators import fit_classifier, resample
 from affront.models.folder import build, open_model, seal
 from affront.models.states import States
-from affront.models.vote import Vote
+from affront.papers.ltl_ude import estimators
+from affront.papers.ltl_ude.embedding import WordVectors
+from affront.papers.ltl_ude.estimators import fit_classifier, resample
+from affront.papers.ltl_ude.vote import Vote
 from affront.scorer import BUNDLED
-from affront.steps import fold
 from affront.text.tokenizer import tokens_view
+from affront.training.augmentation import Curriculum
+from affront.training.calibration import calibrate
+from affront.workflow.catalogue import CATALOGUE
+from affront.workflow.steps import fold
+from affront.workflow.views import read_views
 from tiny import DEMO
 
 POSTS = read_olid(*sorted((DEMO / "posts").iterdir()))
@@ -186,7 +187,7 @@ def test_a_damaged_or_foreign_folder_is_refused(tmp_path, file, change, message)
 
 def test_jobs_get_a_gpu_each_and_wait_for_a_free_one(tmp_path, monkeypatch):
     monkeypatch.setenv("AFFRONT_GPU_LOCKS", str(tmp_path))
-    program = "from affront.neural.gpus import *; print(claim_gpu(2), flush=True); input()"
+    program = "from affront.training.neural.gpus import *; print(claim_gpu(2), flush=True); input()"
 
     def job():
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

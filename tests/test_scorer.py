@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from affront import AffrontError, Scorer, assets
-from affront.data.olid import read_olid
-from affront.data.predictions import read_predictions
+from affront import AffrontError, Scorer
+from affront.corpora import assets
+from affront.corpora.olid import read_olid
+from affront.evaluation.predictions import read_predictions
 from affront.scorer import BUNDLED
 from tiny import ROOT
 

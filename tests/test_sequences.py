@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch.nn.utils.rnn import pack_sequence
 
-from affront.neural.sequences import SequenceReader
+from affront.papers.utfpr.sequences import SequenceReader
 
 
 @settings(max_examples=25, deadline=None)

@@ -22,7 +22,7 @@ job() {{ squeue -h -t R -o '%i %k' | awk '/train.*utfpr-scratch/ {{print $1}}'; 
 (until ls {GRU}/.checkpoint-*/*.pt; do sleep .1; done
  scancel $(job)
  until grep resuming {LOG}; do sleep .1; done
- pkill -STOP -f '^[^ ]*python[^ ]* -m affront.steps.train .*utfpr-scratch'
+ pkill -STOP -f '^[^ ]*python[^ ]* -m affront.workflow.steps.train .*utfpr-scratch'
  scontrol update job $(job) EndTime=now+2) &>/dev/null &
 "$@" && scontrol --oneliner show job > jobs.txt
 """

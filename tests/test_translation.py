@@ -9,10 +9,10 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 
 from affront import AffrontError
-from affront.translation.cache import Cache
-from affront.translation.online import OnlineTranslator
-from affront.translation.published import read_round_trips
-from affront.translation.round_trip import round_trip
+from affront.papers.ltl_ude.round_trips import read_round_trips
+from affront.training.translation.cache import Cache
+from affront.training.translation.online import OnlineTranslator
+from affront.training.translation.round_trip import round_trip
 
 LIMITS = {"service": "google", "requests_per_second": 200, "timeout": 0.3, "attempts": 3}
 
@@ -130,8 +130,8 @@ def test_published_round_trips_are_tidied(tmp_path):
 
 @pytest.mark.slow
 def test_a_local_model(tmp_path):
-    from affront.data.download import fetch_model
-    from affront.translation.local import LocalTranslator
+    from affront.corpora.download import fetch_model
+    from affront.training.translation.local import LocalTranslator
 
     fetch_model("google-t5/t5-small", None, tmp_path / "t5")
     translator = LocalTranslator("en", "ru", tmp_path / "t5", "translate {source} to German: ")

@@ -6,9 +6,9 @@ import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
-from affront.data.word2vec import convert
 from affront.errors import AffrontError
-from affront.models.embedding import WordVectors
+from affront.papers.ltl_ude.embedding import WordVectors
+from affront.papers.ltl_ude.word2vec import convert
 
 GLOVE = "cat 1 0 0.5\ndog 0 2 -1\n42 9 9 9\n"
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from affront import Scorer
-from affront.data.predictions import read_predictions
+from affront.evaluation.predictions import read_predictions
 from running import Workflow
 from tiny import ROOT
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from affront.errors import AffrontError, unknown
 from affront.models.base import Predictions
 from affront.models.decision import Decision
-from affront.models.levels import Levels
+from affront.models.passages import Levels
 from affront.models.reader import Reader
 from affront.tables.table import as_text
 from affront.text.language import not_english

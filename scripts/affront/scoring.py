@@ -14,7 +14,7 @@ import pyarrow as pa
 from affront.errors import AffrontError
 from affront.provenance import job_threads
 from affront.scorer import Scorer
-from affront.tables.table import Batch, Table, as_text, as_values, fold
+from affront.tables.table import Batch, Table, as_text, as_values, name_key
 from affront.text.normaliser import normalise
 from affront.text.status import STATUSES
 
@@ -39,7 +39,9 @@ class Scoring:
     labels: Counter[str] = field(default_factory=Counter)
 
     def kept_columns(self, added: list[str]) -> list[int]:
-        clashes = [at for at, name in enumerate(self.table.names) if fold(name) in map(fold, added)]
+        clashes = [
+            at for at, name in enumerate(self.table.names) if name_key(name) in map(name_key, added)
+        ]
         if clashes and not self.replace:
             name = self.table.names[clashes[0]]
             raise AffrontError(f"the input already has a column '{name}'; --force replaces it")
@@ -85,7 +87,9 @@ class Scoring:
             raise AffrontError("--top needs a model that gives posts a score for a positive label")
         ours = [*self.scorer.columns(explain=True), "repeats", "row"]
         # A user's labels are often in a column called "decision".
-        decision = "review_decision" if "decision" in map(fold, self.table.names) else "decision"
+        decision = (
+            "review_decision" if "decision" in map(name_key, self.table.names) else "decision"
+        )
         added = [*(PREFIX + name for name in ours), decision]
         kept = self.kept_columns(added)
         queue = self.worst(size)

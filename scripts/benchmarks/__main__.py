@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from affront.launcher import WORKFLOW
+from affront.cli.launcher import WORKFLOW
 from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
 from benchmarks.posts import write_posts

@@ -4,8 +4,8 @@ import csv
 from pathlib import Path
 from random import Random
 
-from affront import assets
-from affront.data.download import fetch_file
+from affront.corpora import assets
+from affront.corpora.download import fetch_file
 from affront.workflow.sources import DOWNLOADS, download_settings
 
 SOURCE = assets.ROLES["unlabelled"][2]

@@ -11,9 +11,9 @@ from typing import Any
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from affront.assets import MINILM, REVISIONS, ROLES
-from affront.data.download import snapshot
-from affront.data.olid import read_olid
+from affront.corpora.assets import MINILM, REVISIONS, ROLES
+from affront.corpora.download import snapshot
+from affront.corpora.olid import read_olid
 from affront.models.base import Examples, Job
 from affront.models.folder import build
 from benchmarks.posts import downloaded

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
-from affront.assets import REVISIONS, TOXIC_BERT
+from affront.corpora.assets import REVISIONS, TOXIC_BERT
 
 BATCH = 32
 
@@ -18,7 +18,7 @@ def toxic_bert(tuned: bool = False) -> Callable[[list[str]], Any]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     from affront.allocation import keep_freed_memory
-    from affront.neural.device import has_native_bf16
+    from affront.training.neural.device import has_native_bf16
 
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     dtype = torch.bfloat16 if tuned and has_native_bf16(device) else torch.float32

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from affront.assets import MINILM, PIVOTS, ROLES
-from affront.launcher import snakemake_command
+from affront.cli.launcher import snakemake_command
+from affront.corpora.assets import MINILM, PIVOTS, ROLES
 from benchmarks.posts import write_posts
 from benchmarks.timing import process
 

@@ -12,13 +12,13 @@ import pandas as pd
 import torch
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
-from affront.assets import BERT, REVISIONS
-from affront.catalogue import FINE_TUNED, GRU
-from affront.data.download import snapshot
+from affront.corpora.assets import BERT, REVISIONS
+from affront.corpora.download import snapshot
 from affront.models.base import Examples, Job
 from affront.models.folder import build
-from affront.neural.device import has_native_bf16
 from affront.text.tokenizer import tokenize
+from affront.training.neural.device import has_native_bf16
+from affront.workflow.catalogue import FINE_TUNED, GRU
 
 BATCH = FINE_TUNED.settings["batch_size"]
 CLASSES = {"a": ["NOT", "OFF"]}

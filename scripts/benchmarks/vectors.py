@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from affront.models.embedding import WordVectors
+from affront.papers.ltl_ude.embedding import WordVectors
 from benchmarks.timing import process
 
 WORDS, SIZE, DISTINCT = 2_000_000, 300, 997
@@ -33,7 +33,14 @@ def main() -> None:
         ):
             file.write(f"{WORDS} {SIZE}\n".encode())
             file.writelines(f"{word(n)} {rows[n % DISTINCT]} \n".encode() for n in range(WORDS))
-        step = "-m", "affront.steps.convert_vectors", "--source", source, "--out", converted
+        step = (
+            "-m",
+            "affront.workflow.steps.convert_vectors",
+            "--source",
+            source,
+            "--out",
+            converted,
+        )
         cost = process(*step, cwd=Path(scratch))()
         last = WordVectors(converted).pool([[word(WORDS - 1)]])["sum"][0]
         assert np.allclose(last, values[(WORDS - 1) % DISTINCT])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from affront.data.parts import KEY
+from affront.corpora.parts import KEY
 from affront.errors import AffrontError
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from affront.data.parts import read_gold
-from affront.data.predictions import read_predictions
+from affront.corpora.parts import read_gold
 from affront.evaluation import bootstrap, metrics
 from affront.evaluation.bootstrap import Estimate
+from affront.evaluation.predictions import read_predictions
 from affront.files import read_json
 
 

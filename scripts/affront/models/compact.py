@@ -8,9 +8,9 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from affront.models.base import Examples, Job
-from affront.models.encoder_levels import MAX_LENGTH, EncoderLevels
 from affront.provenance import cpu_fact, job_threads
 from affront.text.words import Words
+from affront.training.encoder_classifier import MAX_LENGTH, EncoderLevels
 
 POSTS_PER_TASK = 32
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two apart
@@ -21,7 +21,7 @@ class Compact(EncoderLevels):
     slack = 0.005  # a third of dev's margin of error
 
     def learn(self, examples: Examples, job: Job) -> None:
-        from affront.neural.export import check_exportable, export
+        from affront.training.neural.export import check_exportable, export
 
         folder = job.files["encoders"][0]
         check_exportable(folder)

@@ -11,6 +11,20 @@ from affront.models.base import Model
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+MODULES = {
+    "compact": "affront.models.compact",
+    "linear": "affront.models.linear",
+    "head": "affront.models.probe",
+    "majority": "affront.models.majority",
+    "joint": "affront.training.neural.joint",
+    "transformer": "affront.training.neural.transformer",
+    "toxic_bert": "affront.training.peers.toxic_bert",
+    "profanity_check": "affront.training.peers.profanity_check",
+    "lexicon": "affront.papers.ltl_ude.lexicon",
+    "shallow": "affront.papers.ltl_ude.shallow",
+    "vote": "affront.papers.ltl_ude.vote",
+    "gru": "affront.papers.utfpr.gru",
+}
 
 
 def build(name: str, settings: dict[str, Any], classes: dict[str, list[str]]) -> Model:
@@ -18,7 +32,7 @@ def build(name: str, settings: dict[str, Any], classes: dict[str, list[str]]) ->
     module, _, class_name = name.partition(":")
     try:
         found = getattr(
-            import_module(module if class_name else f"affront.models.{name}"),
+            import_module(module if class_name else MODULES[name]),
             class_name or name.title().replace("_", ""),
         )
     except (ImportError, AttributeError) as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from affront.models.base import Examples, Job, softmax
-from affront.models.levels import Levels
+from affront.models.passages import Levels
 from affront.text.ngrams import BUCKETS, Features
 from affront.text.passages import INTO_PHRASES
 from affront.text.words import Words
@@ -23,7 +23,7 @@ class Linear(Levels):
     cutting = INTO_PHRASES  # in a longer passage, the harmless words outweigh an insult
 
     def learn(self, examples: Examples, job: Job) -> None:
-        from affront.models.curriculum import Curriculum
+        from affront.training.augmentation import Curriculum
 
         texts, targets = Curriculum(examples, job, self.classes, self.noise, self.lessons).epoch()
         features = Features.of(Words.of(texts))

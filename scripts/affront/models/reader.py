@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from affront.models.base import Posts, Predictions
-from affront.models.embedding import WordVectors
 from affront.models.folder import open_model, read_manifest
+from affront.papers.ltl_ude.embedding import WordVectors
 
 
 class Reader:

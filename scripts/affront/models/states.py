@@ -7,7 +7,7 @@ import numpy as np
 
 from affront.models.compact import Compact
 from affront.models.folder import open_model
-from affront.models.levels import mean_by_owner
+from affront.models.passages import mean_by_owner
 from affront.text.normaliser import normalise
 
 

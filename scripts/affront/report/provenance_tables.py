@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from affront.data.parts import content_digest
+from affront.corpora.parts import content_digest
 from affront.evaluation.results import Results
 from affront.files import fingerprint
 from affront.report.score_tables import is_curve_point

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from affront.evaluation import metrics
-from affront.evaluation.claims import beats, paired_tests
-from affront.evaluation.literature import PAPERS, SHARED_TASK, WINNERS
 from affront.evaluation.results import Results
+from affront.papers.claims import beats, paired_tests
+from affront.papers.literature import PAPERS, SHARED_TASK, WINNERS
 
 CLEAN_SPLITS = ("dev", "test", "trial", "oof")
 TRUNCATION = 0.001

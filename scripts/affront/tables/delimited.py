@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from affront.errors import AffrontError
 from affront.tables.grid import LONGEST_TITLE, SAMPLE_ROWS, Row, filled, from_rows
-from affront.tables.table import TEXT_NAMES, Table, fold
+from affront.tables.table import TEXT_NAMES, Table, name_key
 
 SEPARATORS = "\t,;|"
 SAMPLE_CHARACTERS = 500_000  # each dialect is tried, which would be slow on 500 long posts
@@ -68,8 +68,8 @@ def usual_width(sample: list[Row]) -> tuple[int, float]:
 
 
 def names_in(rows: Sequence[Row], wanted: Sequence[str]) -> bool:
-    return not {fold(cell) for row in rows for cell in row}.isdisjoint(
-        {*TEXT_NAMES, *map(fold, wanted)}
+    return not {name_key(cell) for row in rows for cell in row}.isdisjoint(
+        {*TEXT_NAMES, *map(name_key, wanted)}
     )
 
 

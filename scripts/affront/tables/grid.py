@@ -11,7 +11,7 @@ from affront.tables.table import (
     TEXT_NAMES,
     Batch,
     Table,
-    fold,
+    name_key,
     spell,
     words_per_cell,
 )
@@ -40,7 +40,7 @@ def find_header(sample: list[list[str]], wanted: Sequence[str]) -> tuple[int, bo
         return any(
             not name.isdecimal()
             and (name in wanted or (name in TEXT_NAMES and words_per_cell(below(at, column)) > 1))
-            for column, name in enumerate(map(fold, sample[at]))
+            for column, name in enumerate(map(name_key, sample[at]))
         )
 
     for at in top:
@@ -56,7 +56,7 @@ def find_header(sample: list[list[str]], wanted: Sequence[str]) -> tuple[int, bo
         or name in below(first, column)
         for column, name in names.items()
     )
-    if is_data or (usual == 1 and fold(sample[first][min(names)]) not in TEXT_NAMES):
+    if is_data or (usual == 1 and name_key(sample[first][min(names)]) not in TEXT_NAMES):
         return top[0], False  # with no header to go by, no row can be told for a title
     return first, True
 
@@ -71,7 +71,7 @@ def from_rows(
     sample = [[spell(cell) or "" for cell in row] for row in islice(rows(), SAMPLE_ROWS)]
     if not any(map(filled, sample)):
         raise AffrontError("it is empty")
-    first, has_header = find_header(sample, [fold(name) for name in wanted])
+    first, has_header = find_header(sample, [name_key(name) for name in wanted])
     width = max(max(filled(row), default=0) for row in sample[first:]) + 1
     names = [f"column{number}" for number in range(1, width + 1)]
     remarks = [] if has_header else ["found no header"]

@@ -17,7 +17,7 @@ import pyarrow as pa
 from affront.errors import AffrontError, unknown
 from affront.tables.delimited import Opener, read_delimited, read_lines
 from affront.tables.grid import from_rows
-from affront.tables.table import BATCH_ROWS, TEXT_NAMES, Batch, Table, fold
+from affront.tables.table import BATCH_ROWS, TEXT_NAMES, Batch, Table, name_key
 
 FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "lines")
 SAME_FORMAT = {"ndjson": "jsonl", "json": "jsonl", "xlsm": "xlsx"}
@@ -160,7 +160,7 @@ def read_workbook(path: Path, hints: Hints) -> Table:
 
     sheets = {name: rows for name, rows in read_sheets(path).items() if rows}
     if hints.sheet:
-        chosen = [name for name in sheets if fold(name) == fold(hints.sheet)]
+        chosen = [name for name in sheets if name_key(name) == name_key(hints.sheet)]
         if not chosen:
             raise unknown("sheet", hints.sheet, sheets)
         sheets = {chosen[0]: sheets[chosen[0]]}
@@ -171,8 +171,10 @@ def read_workbook(path: Path, hints: Hints) -> Table:
     }
     if len(tables) == 1:
         return next(iter(tables.values()))
-    sought = set(map(fold, hints.columns)) or TEXT_NAMES
-    with_posts = [name for name, table in tables.items() if sought & set(map(fold, table.names))]
+    sought = set(map(name_key, hints.columns)) or TEXT_NAMES
+    with_posts = [
+        name for name, table in tables.items() if sought & set(map(name_key, table.names))
+    ]
     if len(with_posts) != 1:
         raise AffrontError(f"say which sheet has the posts, with --sheet: {', '.join(tables)}")
     tables[with_posts[0]].remarks.append(f"read only the sheet '{with_posts[0]}'")

@@ -35,7 +35,9 @@ class Table:
     def position(self, wanted: str, option: str) -> int:
         """The column with that name, in any letter case, or with that number."""
         exact = [at for at, name in enumerate(self.names) if name == wanted]
-        found = exact or [at for at, name in enumerate(self.names) if fold(name) == fold(wanted)]
+        found = exact or [
+            at for at, name in enumerate(self.names) if name_key(name) == name_key(wanted)
+        ]
         if not found and wanted.isdecimal() and 0 < int(wanted) <= len(self.names):
             return int(wanted) - 1
         if len(found) != 1:
@@ -50,7 +52,7 @@ class Table:
             return 0
         sample = [as_text(column[:200]).to_pylist() for column in next(self.batches(), [])]
         prose = [at for at, cells in enumerate(sample) if words_per_cell(cells) >= 3]
-        named = [at for at, name in enumerate(self.names) if fold(name) in TEXT_NAMES]
+        named = [at for at, name in enumerate(self.names) if name_key(name) in TEXT_NAMES]
         # "Post" may well hold the posts' numbers, beside the text under another name.
         named = [at for at in named if not prose or words_per_cell(sample[at]) > 1]
         if len(candidates := named or prose) != 1:
@@ -62,7 +64,7 @@ class Table:
         return f"The columns are: {', '.join(names)}."
 
 
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """A name or label, less the differences that people do not mean."""
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 

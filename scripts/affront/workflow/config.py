@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from affront.catalogue import CATALOGUE, FINE_TUNED, PEERS, Adopted, System, Trained
 from affront.errors import AffrontError, unknown
 from affront.workflow import schema
+from affront.workflow.catalogue import CATALOGUE, FINE_TUNED, PEERS, Adopted, System, Trained
 from affront.workflow.schema import Config, OwnSystem, SystemSettings
 
 SECTIONS: dict[str, type[schema.Section]] = {

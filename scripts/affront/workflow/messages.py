@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from affront.assets import MINILM, MINILM_12
+from affront.corpora.assets import MINILM, MINILM_12
 from affront.provenance import cpu_fact
 from affront.workflow.machine import gpu_count
 from affront.workflow.plan import Plan, Run

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from affront.catalogue import Adopted, Combined, Reused, Settings, System, Trained
 from affront.errors import unknown
+from affront.models.folder import MODULES
 from affront.workflow import sources
+from affront.workflow.catalogue import Adopted, Combined, Reused, Settings, System, Trained
 from affront.workflow.config import read_config
 from affront.workflow.sources import family, part
 
@@ -166,7 +167,7 @@ class Plan:
 
     def model_module(self, system: str) -> str:
         module, _, class_name = self.trained(system).model.partition(":")
-        return module if class_name else f"affront.models.{module}"
+        return module if class_name else MODULES[module]
 
     def training_inputs(self, run: Run) -> dict[str, list[str]]:
         row, settings, dataset = self.trained(run.system), self.settings(run), run.dataset

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FilePath, NonNegativeInt, PositiveInt
 
-from affront.assets import PIVOTS
+from affront.corpora.assets import PIVOTS
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]

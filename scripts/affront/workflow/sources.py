@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from affront import assets
-from affront.catalogue import Settings
+from affront.corpora import assets
 from affront.errors import AffrontError
+from affront.workflow.catalogue import Settings
 from affront.workflow.schema import Config
 
 DOWNLOADS = "results/downloads"

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from affront import assets
-from affront.catalogue import LAPTOP, OURS, PEERS, Adopted, Settings
+from affront.corpora import assets
 from affront.files import fingerprint
 from affront.workflow import sources
+from affront.workflow.catalogue import LAPTOP, OURS, PEERS, Adopted, Settings
 from affront.workflow.plan import OWN_TASK, Plan, Run, base_name
 from affront.workflow.sources import part
 

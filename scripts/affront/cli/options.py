@@ -1,0 +1,10 @@
+"""Options that several commands have."""
+
+from typing import Annotated
+
+from typer import Option
+
+Text = Annotated[str | None, Option(metavar="COLUMN", help="The posts' column, by name or number.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook that has several.")]
+Encoding = Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")]
+Force = Annotated[bool, Option("--force", help="Replace output that exists.")]

@@ -1,0 +1,93 @@
+"""`affront score`."""
+
+import os
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from affront.allocation import prepare_for_scoring
+from affront.cli.options import Encoding, Force, Sheet, Text
+from affront.cli.progress import progress_bar
+from affront.errors import AffrontError
+
+
+def score(
+    file: Annotated[
+        Path | None,
+        Argument(help="CSV, TSV, xlsx, JSON Lines, Parquet or plain lines; - is standard input."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            "--out",
+            "-o",
+            help="A .csv, .tsv, .xlsx, .jsonl or .parquet file. By default CSV is printed.",
+        ),
+    ] = None,
+    post: Annotated[str | None, Option(help="Score this one post.")] = None,
+    text: Text = None,
+    model: Annotated[str, Option(help="compact, linear, or a model folder.")] = "compact",
+    explain: Annotated[
+        bool, Option("--explain", help="Add the passage that drove each flagged post's score.")
+    ] = False,
+    top: Annotated[
+        int | None, Option(min=1, metavar="N", help="Write a review queue of the N worst posts.")
+    ] = None,
+    raw: Annotated[
+        bool, Option("--raw", help="In CSV and TSV, leave cells that start with = + - @ unescaped.")
+    ] = False,
+    force: Force = False,
+    format: Annotated[
+        str | None,
+        Option(help="If the input's name does not say: csv, tsv, xlsx, jsonl, parquet or lines."),
+    ] = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Add a label, a score and a status to each row of a file."""
+    if file is None and post is None and not sys.stdin.isatty():
+        file = Path("-")
+    if (file is None) == (post is None):
+        raise AffrontError("give either a file or --post")
+    if out and (out.is_dir() or (out.exists() and not force)):
+        raise AffrontError(
+            f"{out} is a folder" if out.is_dir() else f"{out} exists; --force replaces it"
+        )
+
+    prepare_for_scoring()
+    if threads := os.environ.get("OMP_NUM_THREADS"):
+        os.environ.setdefault("RAYON_NUM_THREADS", threads)  # the tokenizer's
+    from affront.scorer import Scorer
+    from affront.scoring import Scoring
+    from affront.tables.reading import Hints, open_table
+    from affront.tables.table import Table
+    from affront.tables.writing import Writer
+
+    writer, scorer = Writer(out, raw), Scorer.load(model)
+    hints = Hints([text] if text else [], format, sheet, encoding)
+    opened = (
+        open_table(file, hints)
+        if file
+        else nullcontext(Table(["text"], lambda: iter([[[post]]]), 1))
+    )
+    with (
+        opened as table,
+        progress_bar(
+            "Scoring", table.rows, shown=bool(file and (out or not sys.stdout.isatty()))
+        ) as update,
+    ):
+        writer.check_size(min(table.rows, top or table.rows))
+        position = table.text_position(text)
+        scoring = Scoring(scorer, table, position, force, lambda rows: update(advance=rows))
+        writer.write(*(scoring.review_queue(top) if top else scoring.every_row(explain)))
+
+    line = scoring.tally()
+    if table.remarks:
+        line += f" In the input, affront {' and '.join(table.remarks)}."
+    if writer.escaped:
+        line += f" Escaped {writer.escaped:,} would-be formula(s) with a ' (--raw does not)."
+    typer.echo(line + (f" Wrote {out}." if out else ""), err=True)

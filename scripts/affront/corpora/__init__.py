@@ -1,0 +1,1 @@
+"""Public data sets: where each comes from, its terms, its reader and what its labels mean."""

@@ -1,1 +1,0 @@
-"""Data sets, and the files that jobs hand to each other."""

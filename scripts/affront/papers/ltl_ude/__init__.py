@@ -1,0 +1,1 @@
+"""LTL-UDE (Aggarwal et al. 2019)."""

@@ -1,0 +1,1 @@
+"""UTFPR (Paetzold 2019)."""

@@ -1,0 +1,1 @@
+"""Making models: folds, augmentation, fitting, and the choice of system and threshold."""

@@ -1,0 +1,1 @@
+"""Other people's tools, scored as they are."""

@@ -1,0 +1,19 @@
+"""Copy a model folder, and add its model card."""
+
+from pathlib import Path
+
+from affront.files import atomic, link_tree, write_text
+from affront.models.folder import read_manifest
+from affront.report.card import model_card
+from affront.report.tables import read_tables
+from affront.workflow.steps.command import run
+
+
+def main(model: Path, tables: Path, out: Path) -> None:
+    with atomic(out) as draft:
+        link_tree(model, draft)
+        write_text(draft / "README.md", model_card(read_manifest(model), read_tables(tables)))
+
+
+if __name__ == "__main__":
+    run(main)
