@@ -30,4 +30,5 @@ settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
 own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}
 datasets: {} # such as {forum: {file: posts.xlsx, text: comment, label: verdict}}
 
-gpu_partition: null # on Slurm, the partition for fine-tuning jobs
+device: auto # or cpu, cuda, mps: where fine-tunes and local translation run
+gpu_partition: null # on Slurm, the partition for those jobs

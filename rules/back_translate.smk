@@ -3,6 +3,7 @@
 TRANSLATION = plan.config.translation
 # Not a param: a new time-out or rate changes no translation.
 TRANSLATION_LIMITS = TRANSLATION.model_dump_json()
+TRANSLATION_COST = "finetune" if TRANSLATION.backend == "local" else "small"
 
 if TRANSLATION.backend == "deep-translator":
     workflow.register_resource("translators", 1)  # one rate limit for all pivots
@@ -23,16 +24,20 @@ rule back_translate:
     localrule: TRANSLATION.backend != "local"  # compute nodes may have no network
     conda:
         ENVIRONMENT
-    threads: threads("finetune" if TRANSLATION.backend == "local" else "small")
+    threads: threads(TRANSLATION_COST)
     resources:
-        mem_mb=memory("finetune" if TRANSLATION.backend == "local" else "small"),
+        mem_mb=memory(TRANSLATION_COST),
         runtime=minutes("finetune"),
+        gpu=gpus(TRANSLATION_COST),
+        slurm_partition=partition(gpus(TRANSLATION_COST)),
         translators=1,
     params:
         settings=as_json(lambda wildcards: sources.translator(plan.config)),
         code=step_code("back_translate"),
+        step=step_on_device,
     shell:
-        "{STEP}.back_translate --settings {params.settings:q} --limits {TRANSLATION_LIMITS:q}"
-        " --pivot {wildcards.pivot} --posts {input.posts:q} --tokens {input.tokens:q}"
+        "{params.step}.back_translate --settings {params.settings:q}"
+        " --limits {TRANSLATION_LIMITS:q} --pivot {wildcards.pivot}"
+        " --posts {input.posts:q} --tokens {input.tokens:q}"
         " --published {input.published:q} --models {input.models:q}"
         " --out-posts {output.posts:q} --out-tokens {output.tokens:q} &> {log:q}"

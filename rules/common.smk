@@ -17,7 +17,6 @@ from affront.corpora import assets
 from affront.workflow import integrity
 from affront.workflow.catalogue import Combined, Reused, Trained
 from affront.errors import AffrontError
-from affront.provenance import usable_cores
 from affront.workflow import machine, messages, sources
 from affront.workflow.digest import code_digest
 from affront.workflow.plan import Plan, Run
@@ -44,10 +43,12 @@ uses_conda = any(
 )
 python = "python" if uses_conda else shlex.quote(sys.executable)
 search_path = os.pathsep.join(filter(None, [str(CODE), os.environ.get("PYTHONPATH")]))
-STEP = (
+PYTHON_STEP = (
     f"PYTHONPATH={shlex.quote(search_path)} RAYON_NUM_THREADS=$OMP_NUM_THREADS "
     f"{python} -m affront.workflow.steps"
 )
+# A job that asked for no GPU sees none. A rule that may ask runs `step_on_device` instead.
+STEP = f"AFFRONT_DEVICE=cpu CUDA_VISIBLE_DEVICES= {PYTHON_STEP}"
 
 if workflow.is_main_process:
     machine.keep_records_with_results()

@@ -1,4 +1,5 @@
 # Needs a part, and word vectors or an encoder. Makes one pooled vector for each post.
+# It asks for no GPU, whose rounding would move every result that is built on these vectors.
 
 
 rule convert_vectors:

@@ -8,9 +8,13 @@ def say_last(message):
 
 
 onstart:
-    runs = [run_of(job.wildcards) for job in workflow.dag.needrun_jobs() if job.name == "train"]
-    if not ON_CLUSTER and (forecast := messages.forecast(plan, runs, workflow.cores)):
-        print(forecast, file=sys.stderr, flush=True)
+    if not on_cluster():
+        hold_jobs_to_this_machine()
+        runs = [
+            run_of(job.wildcards) for job in workflow.dag.needrun_jobs() if job.name == "train"
+        ]
+        if forecast := messages.forecast(plan, runs, local_cores(), machine.gpu_count(DEVICE)):
+            print(forecast, file=sys.stderr, flush=True)
 
 
 onerror:

@@ -18,10 +18,11 @@ rule predict:
     resources:
         mem_mb=memory(),
         runtime=minutes(),
-        gpu=gpus,
-        slurm_partition=partition,
+        gpu=prediction_gpus,
+        slurm_partition=partition(prediction_gpus),
     params:
         code=model_code("predict"),
+        step=step_on_device,
     shell:
-        "{STEP}.predict --task {wildcards.task} --model {input.model:q}"
+        "{params.step}.predict --task {wildcards.task} --model {input.model:q}"
         " --posts {input.posts:q} --views {input.views:q} --out {output:q} &> {log:q}"

@@ -1,52 +1,93 @@
-# Threads, memory, time and GPUs. A job's cost is given, or is that of its system.
+# Threads, memory, time and GPUs. A rule names its cost, or takes that of its system.
 
-ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exec
+DEVICE = plan.config.device
+if DEVICE == "auto":
+    DEVICE = os.environ.get("AFFRONT_DEVICE") or "auto"
 
-if not ON_CLUSTER:
-    # Snakemake believes --cores 8 on two cores, and limits neither memory nor GPUs by itself.
-    cores = workflow.resource_settings.cores or usable_cores()
-    workflow.register_resource("_cores", min(cores, usable_cores()))
+
+def on_cluster():
+    """Snakemake picks its executor only after it has read the rules, so this is no constant."""
+    if workflow.dryrun:  # all that is left of a cluster's executor is that it wants threads
+        return workflow.execution_settings.use_threads
+    return workflow.non_local_exec or workflow.remote_exec
+
+
+def local_cores():
+    return min(workflow.cores, machine.cores())
+
+
+def hold_jobs_to_this_machine():
+    """Snakemake believes --cores 8 on two cores, ignores it beside -j, and limits nothing else."""
     os.environ["AFFRONT_GPU_LOCKS"] = "results/.records/locks"
-    for name, amount in ("mem_mb", machine.memory_mb()), ("gpu", machine.gpu_count()):
-        if amount and name not in workflow.global_resources:
-            workflow.register_resource(name, amount)
+    present = {"mem_mb": machine.memory_mb(), "gpu": machine.gpu_count(DEVICE)}
+    limits = {name: n for name, n in present.items() if n and name not in workflow.global_resources}
+    for name, amount in (limits | {"_cores": local_cores()}).items():
+        workflow.register_resource(name, amount)
+        workflow.scheduler.global_resources[name] = amount
 
 
-def cost_of(cost, wildcards):
-    return cost or plan.trained(wildcards.system).cost
+def system_row(wildcards):
+    return plan.trained(wildcards.system)
+
+
+def needs(cost, wildcards):
+    return machine.NEEDS[cost or system_row(wildcards).cost]
 
 
 def threads(cost=None):
     def count(wildcards):
-        wanted = machine.NEEDS[cost_of(cost, wildcards)].threads
-        if ON_CLUSTER:
-            return wanted
-        return max(1, min(wanted, workflow.cores // max(1, machine.gpu_count())))
+        wanted = needs(cost, wildcards)
+        if on_cluster():
+            return wanted.threads
+        side_by_side = wanted.gpus * machine.gpu_count(DEVICE) or 1
+        return max(1, min(wanted.threads, local_cores() // side_by_side))
 
     return count
 
 
 def memory(cost=None):
     return lambda wildcards, attempt: min(
-        machine.NEEDS[cost_of(cost, wildcards)].mem_mb * attempt,
-        sys.maxsize if ON_CLUSTER else machine.memory_mb(),
+        needs(cost, wildcards).mem_mb * attempt,
+        sys.maxsize if on_cluster() else machine.memory_mb(),
     )
 
 
 def minutes(cost=None):
-    return lambda wildcards: machine.NEEDS[cost_of(cost, wildcards)].minutes
+    return lambda wildcards: needs(cost, wildcards).minutes
 
 
-def gpus(wildcards):
-    available = plan.config.gpu_partition if ON_CLUSTER else machine.gpu_count()
-    return 1 if available and cost_of(None, wildcards) == "finetune" else None
+def gpus(cost=None):
+    def count(wildcards):
+        if on_cluster():
+            offered = DEVICE == "cuda" or (DEVICE == "auto" and plan.config.gpu_partition)
+        else:
+            offered = machine.gpu_count(DEVICE)
+        return needs(cost, wildcards).gpus if offered else 0
+
+    return count
 
 
-def partition(wildcards):
-    """None leaves it to the profile."""
-    return plan.config.gpu_partition if gpus(wildcards) else None
+def prediction_gpus(wildcards):
+    return 0 if system_row(wildcards).onnx else gpus()(wildcards)
+
+
+def partition(gpus_of):
+    """A rule's resource hides the user's default even if it is None, so this passes that on."""
+
+    def name(wildcards, **job):
+        if plan.config.gpu_partition and gpus_of(wildcards):
+            return plan.config.gpu_partition
+        default = (workflow.resource_settings.default_resources or {}).get("slurm_partition")
+        return default and default.evaluate(wildcards, **job).value
+
+    return name
+
+
+def step_on_device(wildcards, resources):
+    """STEP, with the GPU if the job has one. A param that takes `resources` reruns nothing."""
+    return f"AFFRONT_DEVICE={shlex.quote(DEVICE)} {PYTHON_STEP}" if resources.gpu else STEP
 
 
 def light_group(wildcards):
     """On a cluster, jobs of a few seconds share an allocation."""
-    return "light" if ON_CLUSTER and cost_of(None, wildcards) == "light" else None
+    return "light" if on_cluster() and system_row(wildcards).cost == "light" else None

@@ -40,11 +40,12 @@ rule teach:
     resources:
         mem_mb=memory(),
         runtime=minutes(),
-        gpu=gpus,
-        slurm_partition=partition,
+        gpu=prediction_gpus,
+        slurm_partition=partition(prediction_gpus),
     params:
         settings=as_json(lambda wildcards: {"posts": plan.trained(wildcards.system).teaches}),
         code=model_code("teach"),
+        step=step_on_device,
     shell:
-        "{STEP}.teach --settings {params.settings:q} --model {input.model:q} --pool {input.pool:q}"
-        " --out {output:q} &> {log:q}"
+        "{params.step}.teach --settings {params.settings:q} --model {input.model:q}"
+        " --pool {input.pool:q} --out {output:q} &> {log:q}"

@@ -18,13 +18,14 @@ rule train:
     resources:
         mem_mb=memory(),
         runtime=minutes(),
-        gpu=gpus,
-        slurm_partition=partition,
+        gpu=gpus(),
+        slurm_partition=partition(gpus()),
     params:
         settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
         code=model_code("train"),
+        step=step_on_device,
     shell:
-        "{STEP}.train --settings {params.settings:q} --code {params.code}"
+        "{params.step}.train --settings {params.settings:q} --code {params.code}"
         " --posts {input.posts:q} --views {input.views:q}"
         " --dev {input.dev:q} --dev-views {input.dev_views:q}"
         " --vectors {input.vectors:q} --encoders {input.encoders:q}"

@@ -1,6 +1,7 @@
 #!/bin/bash
 # slurm.sh COMMAND...: run COMMAND, as root, beside a one-node Slurm that has no network.
-# The node claims 8 CPUs, 16 GB and a GPU, and belongs to the partitions "cpu" and "gpu".
+# The node claims 8 CPUs, 16 GB and a GPU, and belongs to the partitions "main" (the default),
+# "mine" and "gpu".
 set -euo pipefail
 if [ "$1" != --isolated ]; then exec unshare --net --mount --pid --fork --mount-proc "$0" --isolated "$@"; fi
 shift
@@ -32,7 +33,8 @@ SchedulerParameters=batch_sched_delay=0
 MinJobAge=43200
 GresTypes=gpu
 NodeName=$node NodeAddr=127.0.0.1 CPUs=8 RealMemory=16000 Gres=gpu:1
-PartitionName=cpu Nodes=ALL Default=YES
+PartitionName=main Nodes=ALL Default=YES
+PartitionName=mine Nodes=ALL
 PartitionName=gpu Nodes=ALL
 END
 

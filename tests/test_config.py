@@ -38,11 +38,11 @@ def test_values_from_the_command_line_arrive_as_strings():
 
 
 def test_the_forecast_follows_the_work(monkeypatch):
-    monkeypatch.setattr(messages, "fine_tuning_speed", lambda cores: 25)
+    monkeypatch.setattr(messages, "fine_tuning_speed", lambda cores, gpus: 25)
     bert = [Run("olid", "a", "bert", 1)]
-    assert "roughly 20 minutes" in messages.forecast(Plan(DEFAULTS), bert, 2)
+    assert "roughly 20 minutes" in messages.forecast(Plan(DEFAULTS), bert, 2, 0)
     assert (
-        messages.forecast(Plan(DEFAULTS | {"settings": {"bert": {"max_steps": 5}}}), bert, 2)
+        messages.forecast(Plan(DEFAULTS | {"settings": {"bert": {"max_steps": 5}}}), bert, 2, 0)
         is None
     )
 

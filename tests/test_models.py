@@ -187,7 +187,9 @@ def test_a_damaged_or_foreign_folder_is_refused(tmp_path, file, change, message)
 
 def test_jobs_get_a_gpu_each_and_wait_for_a_free_one(tmp_path, monkeypatch):
     monkeypatch.setenv("AFFRONT_GPU_LOCKS", str(tmp_path))
-    program = "from affront.training.neural.gpus import *; print(claim_gpu(2), flush=True); input()"
+    program = (
+        "from affront.training.neural.gpus import *; print(claim_gpu([0, 1]), flush=True); input()"
+    )
 
     def job():
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

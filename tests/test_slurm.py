@@ -14,6 +14,7 @@ pytestmark = pytest.mark.slow
 GRU = "results/runs/demo/a/utfpr-scratch/seed1"
 FLAGS = ["--cores=8", f"--profile={ROOT}/profiles/slurm", "--slurm-status-command=squeue"]
 FLAGS += ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
+FLAGS += ["--default-resources", "slurm_partition=mine", "slurm_account=lab", "--"]
 LOG = "results/logs/demo/a.utfpr-scratch.seed1.train.log"
 # Runs Snakemake, then lists what Slurm allotted. The GRU's job is cancelled once it has a
 # checkpoint. Its retry is held still, and its time limit is brought forward.
@@ -55,11 +56,14 @@ def test_the_demo_on_slurm_survives_a_cancelled_job_and_a_time_out(tmp_path, enc
         ]
 
     assert allotted("train.*_bert_") == [("COMPLETED", "gpu", "8", "10000M", "08:00:00")]
-    assert all("gpu" in job["TresPerJob"] for job in jobs if job["Partition"] == "gpu")
+    assert {(job["Partition"], job["Account"], job.get("TresPerJob")) for job in jobs} == {
+        ("gpu", "lab", "gres:gpu:1"),
+        ("mine", "lab", None),
+    }
     assert [job[:4] for job in allotted("train.*utfpr-scratch")] == [
-        ("CANCELLED", "cpu", "1", "2500M"),
-        ("TIMEOUT", "cpu", "1", "5000M"),
-        ("COMPLETED", "cpu", "1", "7500M"),
+        ("CANCELLED", "mine", "1", "2500M"),
+        ("TIMEOUT", "mine", "1", "5000M"),
+        ("COMPLETED", "mine", "1", "7500M"),
     ]
     assert len(allotted("light")) == 1  # logreg's two jobs, as one
     assert not allotted("prepare|tokenize|evaluate|combine|report")

@@ -62,6 +62,8 @@ def provenance() -> dict[str, Any]:
         "versions": {"python": platform.python_version()}
         | {name: metadata.version(name) for key, name in LIBRARIES.items() if key in sys.modules},
         "processor": cpu_fact("model name") or platform.processor() or platform.machine(),
-        "gpu": torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else None,
+        "gpu": torch.cuda.get_device_name()
+        if torch and torch.cuda.max_memory_allocated()
+        else None,
         "threads": job_threads(),
     }

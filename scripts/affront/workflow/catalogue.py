@@ -24,6 +24,7 @@ class Trained(System):
     multitask: bool = False  # one model serves all its tasks, and is calibrated on dev
     validates: bool = False  # it stops early on dev
     lexicons: bool = False
+    onnx: bool = False  # once trained, it predicts on the CPU
     pretrained_as: str | None = None  # a row, trained on emotions, whose weights it starts from
     teacher: str | None = None  # a row whose soft labels it learns from
     teaches: int | None = None  # how many posts it labels as a teacher; by default all
@@ -175,6 +176,7 @@ OURS: dict[str, System] = {
         },
         model="compact",
         cost="finetune",
+        onnx=True,
         teacher="joint",
     ),
     "linear": changed(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from affront.corpora.assets import MINILM, MINILM_12
 from affront.provenance import cpu_fact
-from affront.workflow.machine import gpu_count
 from affront.workflow.plan import Plan, Run
 
 FAILED_LOG = re.compile(r"^\s*log: (.+?)(?:, .*)? \(check log file", re.MULTILINE)
@@ -19,13 +18,13 @@ COST_BESIDE_BERT = {MINILM: 0.14, MINILM_12: 0.3}
 CORE_SECONDS = {"light": 6, "kernel": 8, "recurrent": 125}
 
 
-def fine_tuning_speed(cores: int) -> float:
-    if gpu_count():
-        return POSTS_PER_SECOND["gpu"] * gpu_count()
+def fine_tuning_speed(cores: int, gpus: int) -> float:
+    if gpus:
+        return POSTS_PER_SECOND["gpu"] * gpus
     return POSTS_PER_SECOND["bf16" if "bf16" in cpu_fact("flags") else "fp32"] * cores
 
 
-def seconds_to_train(plan: Plan, run: Run, cores: int) -> float:
+def seconds_to_train(plan: Plan, run: Run, cores: int, gpus: int) -> float:
     row, settings = plan.trained(run.system), plan.settings(run)
     if row.cost != "finetune":
         return CORE_SECONDS[row.cost] / cores
@@ -37,16 +36,19 @@ def seconds_to_train(plan: Plan, run: Run, cores: int) -> float:
         seen = min(seen, settings["max_steps"] * settings["batch_size"])
     seen *= 1 - settings.get("frozen_share", 0) * 2 / 3  # the backward pass is two thirds
     sizes = sum(COST_BESIDE_BERT.get(name, 1) for name in settings["encoders"])
-    return (seen + row.teaches / 3 if row.teaches else seen) * sizes / fine_tuning_speed(cores)
+    seen += (row.teaches or 0) / 3
+    return seen * sizes / fine_tuning_speed(cores, gpus)
 
 
-def forecast(plan: Plan, runs: Iterable[Run], cores: int) -> str | None:
+def forecast(plan: Plan, runs: Iterable[Run], cores: int, gpus: int) -> str | None:
     """How long the training on OLID will take on this machine, if that is worth saying."""
-    minutes = sum(seconds_to_train(plan, run, cores) for run in runs if "olid" in run.dataset) / 60
+    minutes = (
+        sum(seconds_to_train(plan, run, cores, gpus) for run in runs if "olid" in run.dataset) / 60
+    )
     if minutes < 3:
         return None
     duration = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:.1f} hours"
-    hardware = f"{gpu_count()} GPU(s)" if gpu_count() else f"{cores} core(s)"
+    hardware = f"{gpus} GPU(s)" if gpus else f"{cores} core(s)"
     return (
         f"Training will take roughly {duration} on {hardware}. Progress is in results/logs/. "
         "A run that is stopped carries on where it was."

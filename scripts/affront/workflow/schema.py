@@ -104,4 +104,5 @@ class Config(Section):
     settings: dict[str, SystemSettings]
     own_systems: dict[Name, OwnSystem]
     datasets: dict[Name, OwnDataset]
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     gpu_partition: str | None = None

@@ -1,25 +1,62 @@
 """Where and in what precision PyTorch runs."""
 
+import logging
 import os
+import re
 from functools import cache
 
 import torch
 
 from affront.allocation import keep_freed_memory
+from affront.errors import AffrontError, unknown
 from affront.training.neural.gpus import claim_gpu
+
+log = logging.getLogger(__name__)
+
+DEVICES = ("auto", "cpu", "cuda", "mps")
 
 
 @cache
 def best_device() -> torch.device:
-    if torch.cuda.is_available():
-        torch.cuda.set_device(claim_gpu(torch.cuda.device_count()))
+    """The one that AFFRONT_DEVICE names; by default a GPU that works, else the CPU."""
+    wanted = os.environ.get("AFFRONT_DEVICE") or "auto"
+    if wanted not in DEVICES:
+        raise unknown("value for AFFRONT_DEVICE:", wanted, DEVICES)
+    if wanted in ("auto", "cuda") and (cards := usable_cards()):
+        torch.cuda.set_device(claim_gpu(cards))
         return torch.device("cuda")
-    if torch.backends.mps.is_available():
+    if wanted in ("auto", "mps") and torch.backends.mps.is_available():
         return torch.device("mps")
+    if wanted not in ("auto", "cpu"):
+        raise AffrontError(
+            f"the device is set to {wanted}, but PyTorch {torch.__version__} finds no such GPU "
+            "that it can use: set it to auto or cpu"
+        )
     keep_freed_memory()
     # oneDNN compiles some twenty kernels for each batch width, and would keep only 1,024.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
     return torch.device("cpu")
+
+
+def usable_cards() -> list[int]:
+    cards = range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
+    usable = [card for card in cards if has_kernels(*torch.cuda.get_device_capability(card))]
+    if cards and not usable:
+        log.warning(
+            f"PyTorch {torch.__version__} has no kernels for the {torch.cuda.get_device_name(0)}, "
+            "which leaves only the CPU. To use this GPU, install a build of PyTorch that supports "
+            "it: https://pytorch.org/get-started/locally"
+        )
+    return usable
+
+
+def has_kernels(major: int, minor: int) -> bool:
+    """Machine code (sm) runs on later cards of its generation, and PTX (compute) on all later."""
+    builds = re.findall(r"(sm|compute)_(\d+)(\d)", " ".join(torch.cuda.get_arch_list()))
+    return not builds or any(  # ROCm's builds have other names
+        (int(first), int(second)) <= (major, minor) and (kind == "compute" or int(first) == major)
+        for kind, first, second in builds
+    )
 
 
 def has_native_bf16(device: torch.device) -> bool:
