@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from affront.errors import AffrontError
@@ -10,7 +11,17 @@ from affront.files import atomic, link_tree, sha256
 
 MIRROR = "AFFRONT_MIRROR"
 TIMEOUTS = (4, 60)  # seconds to connect, and between two chunks
-MODEL_FILES = ["config.json", "generation_config.json", "*token*", "vocab*", "merges.txt", "*.spm"]
+# Tokenizers name their files as they like, so we list what to leave out: subfolders, weights in
+# every format, what training left behind, and archives.
+BULK = [
+    *("*/*", "*.safetensors*", "*.bin*", "*.pt", "*.pth", "*.ckpt*", "*.pkl", "*.h5", "*.keras"),
+    *("*.pb", "*.tflite", "*.msgpack", "*.npz", "*.ot", "*.onnx*", "*.ort", "*.gguf", "*.ggml"),
+    *("*.mlmodel", "*.pdparams", "*.nemo", "*.tfevents.*", "*.parquet", "*.arrow"),
+    *("*.zip", "*.tar", "*.gz", "*.tgz"),
+]
+# Whole, or in shards with an index. Older models, Marian among them, have the second kind only.
+SAFETENSORS = ["model.safetensors*", "model-*-of-*.safetensors"]
+PYTORCH = ["pytorch_model.bin*", "pytorch_model-*-of-*.bin"]
 
 
 def mirrored(name: str) -> Path | None:
@@ -68,20 +79,14 @@ def fetch_model(model: str, revision: str | None, out: Path) -> None:
 def snapshot(model: str, revision: str | None, name: str) -> Path:
     from huggingface_hub import snapshot_download
 
-    def download(weights: str) -> Path:
-        return Path(
-            snapshot_download(
-                model,
-                revision=revision,
-                allow_patterns=[*MODEL_FILES, "*.model", weights],
-                ignore_patterns="*/*",
-            )
-        )
-
+    download = partial(snapshot_download, model, revision=revision)
     try:
-        folder = download("*.safetensors*")
-        # Older models, Marian among them, have PyTorch weights only.
-        return folder if any(folder.glob("*.safetensors")) else download("pytorch_model*")
+        folder = Path(download(ignore_patterns=BULK))
+        for weights in (SAFETENSORS, PYTORCH):
+            download(allow_patterns=weights)
+            if any(file for pattern in weights for file in folder.glob(pattern)):
+                break
+        return folder
     except Exception as error:  # the hub's errors have no common base
         reason = f"https://huggingface.co/{model} failed ({type(error).__name__})"
         raise unavailable(name, [reason]) from error

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from affront.errors import AffrontError, unknown
 from affront.workflow import schema
 from affront.workflow.catalogue import CATALOGUE, FINE_TUNED, PEERS, Adopted, System, Trained
 from affront.workflow.schema import Config, OwnSystem, SystemSettings
 
-SECTIONS: dict[str, type[schema.Section]] = {
+SECTIONS: dict[str, type[BaseModel]] = {
     "translation": schema.Translation,
     "settings": SystemSettings,
     "own_systems": OwnSystem,

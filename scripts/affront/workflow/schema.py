@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, FilePath, NonNegativeInt, PositiveInt
 
 from affront.corpora.assets import PIVOTS
+from affront.training.translation.settings import Translation as Translation
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
@@ -40,18 +41,6 @@ class SystemSettings(Section):
     noise: Annotated[float, Field(ge=0, le=1)] | None = None
     lessons: bool | None = None
     penalty: Positive | None = None
-
-
-class Translation(Section):
-    backend: Literal["published", "local", "deep-translator"] = "published"
-    service: Literal["google", "deepl", "microsoft", "libre", "yandex"] = "google"
-    url: str | None = None
-    model: str = "Helsinki-NLP/opus-mt-{source}-{target}"
-    prompt: str = ""
-    requests_per_second: Positive = 2
-    timeout: Positive = 20
-    attempts: PositiveInt = 5
-    max_failed_share: Annotated[float, Field(ge=0, le=1)] = 0.05
 
 
 class OwnSystem(Section):

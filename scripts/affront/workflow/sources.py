@@ -82,15 +82,8 @@ def translation_inputs(config: Config, dataset: str, pivot: str) -> dict[str, li
                 "translation.backend to local or deep-translator"
             )
         return {"published": source_files(dataset, pivot), "models": []}
-    language = pivot.partition("-")[0]
-    directions = [("en", language), (language, "en")] if translation.backend == "local" else []
-    models = [
-        translation.model.format(source=source, target=target) for source, target in directions
-    ]
-    return {"published": [], "models": [pretrained_folder(model) for model in models]}
+    return {"published": [], "models": list(map(pretrained_folder, translation.models(pivot)))}
 
 
 def translator(config: Config) -> Settings:
-    """The translation settings that can change a result."""
-    keys = {"published": set(), "local": {"model", "prompt"}, "deep-translator": {"service"}}
-    return config.translation.model_dump(include={"backend", *keys[config.translation.backend]})
+    return config.translation.recipe()

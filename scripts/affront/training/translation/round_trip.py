@@ -1,6 +1,7 @@
 """Translating texts there and back with any translator, through a cache, counting failures."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -17,30 +18,35 @@ class Untranslated(Exception):
     """Why one text has no translation. The message is safe to log."""
 
 
+class TooLong(Untranslated):
+    """No fault of the translator's, and no rerun mends it: so it never stops a job."""
+
+
 class Translator(Protocol):
+    identity: str  # a digest of all that its translations depend on
     batch_size: int
 
     def __call__(self, texts: Sequence[str]) -> Sequence[str | Untranslated]: ...
 
 
 def round_trip(
-    texts: Sequence[str], legs: Sequence[tuple[Translator, Path]], max_failed_share: float
+    texts: Sequence[str], legs: Sequence[Translator], caches: Path, max_failed_share: float
 ) -> dict[str, str]:
-    """The paraphrase of each text that survives every leg, each a translator and its cache."""
+    """The paraphrase of each text that survives every leg."""
     current = {text: text for text in texts}
-    total = len(current)
-    for translator, cache_path in legs:
-        cache = Cache(cache_path)
+    total, failed = len(current), 0
+    for translator in legs:
+        cache = Cache(caches / translator.identity)
         waiting = sorted(set(current.values()) - cache.known.keys(), key=lambda t: (len(t), t))
-        failed, in_a_row = total - len(current), 0
+        copies, in_a_row = Counter(current.values()), 0
         for start in range(0, len(waiting), translator.batch_size):
             batch = waiting[start : start + translator.batch_size]
             for text, reply in zip(batch, translator(batch), strict=True):
                 if isinstance(reply, str):
                     cache.add(text, reply)
                     in_a_row = 0
-                    continue
-                failed, in_a_row = failed + 1, in_a_row + 1
+                elif not isinstance(reply, TooLong):
+                    failed, in_a_row = failed + copies[text], in_a_row + 1
                 if failed > max_failed_share * total or in_a_row >= FAILURES_IN_A_ROW:
                     raise AffrontError(
                         f"translation stopped: {failed} of {total} texts failed, the last because "
@@ -49,5 +55,6 @@ def round_trip(
             if start // translator.batch_size % 100 == 0:
                 log.info(f"{start + len(batch)} of {len(waiting)} texts on this leg")
         current = {text: cache.known[now] for text, now in current.items() if now in cache.known}
-    log.info(f"{len(current)} texts translated; {total - len(current)} failed and are left out")
+    too_long = total - len(current) - failed
+    log.info(f"{len(current)} texts translated; left out: {failed} failed, {too_long} too long")
     return current
