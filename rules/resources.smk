@@ -13,7 +13,7 @@ def on_cluster():
 
 
 def local_cores():
-    return min(workflow.cores, machine.cores())
+    return min(workflow.resource_settings.cores or machine.cores(), machine.cores())
 
 
 def hold_jobs_to_this_machine():

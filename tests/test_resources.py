@@ -64,6 +64,11 @@ def test_a_copy_of_the_profile_sends_every_job_where_it_says(tmp_path):
         assert resources["slurm_account"] == "my-account"
 
 
+def test_a_summary_needs_no_cores(tmp_path):
+    command = [sys.executable, "-m", "snakemake", "demo", f"-s{ROOT}/Snakefile", "--summary"]
+    assert "predictions.tsv" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
 def test_many_cores_and_jobs_are_held_to_the_machine_and_a_device_reruns_nothing(tmp_path):
     workflow = Workflow(tmp_path)
     workflow.env["LOKY_MAX_CPU_COUNT"] = "1"  # joblib's stand-in for a container's quota
