@@ -8,18 +8,23 @@ dependencies:
   - anyascii
   - beautifulsoup4
   - emoji
+  - filelock
   - gensim>=4.4
   - jinja2
   - matplotlib-base>=3.10
   - msgpack-python
+  - msgspec
   - onnxruntime
   - openpyxl
   - pandas>=3
   - pyarrow
+  - pydantic>=2.12
+  - pyyaml
   - requests
   - scikit-learn>=1.8
   - sentencepiece
   - tenacity
+  - threadpoolctl
   - wordfreq=3.1.1
   - pip
   - pip:

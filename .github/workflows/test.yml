@@ -24,3 +24,21 @@ jobs:
           cache-dependency-path: envs/requirements.txt
       - run: make lint
       - run: make test
+
+  lite:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest, macos-15-intel]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: pip install ./envs/lite
+      - run: affront score --post "You stupid idiot" | grep ,OFF,

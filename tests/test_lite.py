@@ -1,0 +1,82 @@
+"""The small install, with its own dependencies, in a new environment."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from installing import Install, build
+from running import need
+from tiny import ROOT
+
+pytestmark = pytest.mark.slow
+
+LITE = ROOT / "envs/lite"
+HEAVY = {"deep-translator", "gensim", "onnx", "sentencepiece", "snakemake", "torch", "transformers"}
+SCORE = "affront score --post 'You stupid idiot'"
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return build(LITE, tmp_path_factory.mktemp("dist"))
+
+
+@pytest.fixture(scope="module")
+def lite(tmp_path_factory):
+    return Install(tmp_path_factory.mktemp("lite"), LITE, borrow=False)
+
+
+def test_it_takes_at_most_a_gigabyte(lite):
+    kibibytes = int(lite.shell(f"du -sk '{lite.venv}'").split()[0])
+    print(f"{kibibytes * 1024 / 1e6:.0f} MB in {len(lite.packages())} packages")
+    assert kibibytes * 1024 <= 1e9
+
+
+def test_it_has_no_heavy_package(lite):
+    assert "scikit-learn" in lite.packages()
+    assert not HEAVY & lite.packages()
+
+
+@pytest.mark.parametrize("model", ["compact", "linear"])
+def test_it_scores(lite, model):
+    assert ",OFF," in lite.shell(f"{SCORE} --model {model}")
+
+
+def test_its_wheel_has_the_complete_ones_name_version_and_files(wheel, tmp_path):
+    """So either can be installed over the other."""
+
+    def contents(path):
+        with zipfile.ZipFile(path) as archive:
+            files = {file.filename: file.CRC for file in archive.infolist()}
+        return {
+            name: crc for name, crc in files.items() if not name.endswith(("METADATA", "RECORD"))
+        }
+
+    assert contents(wheel) == contents(build(ROOT, tmp_path, "--wheel"))
+
+
+def test_the_complete_install_and_the_small_one_replace_each_other(wheel, tmp_path):
+    install = Install(tmp_path, wheel)
+    install.add(ROOT)
+    assert "back_translate" in install.shell("affront run --dry-run")
+    install.add(LITE)
+    assert install.packages() == {"affront"}
+    assert ",OFF," in install.shell(SCORE)
+
+
+def test_an_install_from_git_with_windows_line_ends(tmp_path, monkeypatch):
+    need(Path(ROOT, ".git").exists(), "a git checkout")
+    monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'core.autocrlf=true' 'core.symlinks=false'")
+    install = Install(tmp_path, f"git+{ROOT.as_uri()}#subdirectory=envs/lite")
+    assert ",OFF," in install.shell(SCORE)
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("platform", ["win_amd64", "macosx_13_0_x86_64"])
+def test_its_dependencies_have_wheels_for_windows_and_intel_macs(wheel, tmp_path, platform, python):
+    command = [sys.executable, "-m", "pip", "install", "--dry-run", "--ignore-installed", "--quiet"]
+    target = ["--platform", platform, "--python-version", python, "--target", tmp_path]
+    done = subprocess.run([*command, "--only-binary=:all:", *target, wheel], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
