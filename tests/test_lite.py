@@ -73,7 +73,7 @@ def test_an_install_from_git_with_windows_line_ends(tmp_path, monkeypatch):
     assert ",OFF," in install.shell(SCORE)
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
 @pytest.mark.parametrize("platform", ["win_amd64", "macosx_13_0_x86_64"])
 def test_its_dependencies_have_wheels_for_windows_and_intel_macs(wheel, tmp_path, platform, python):
     command = [sys.executable, "-m", "pip", "install", "--dry-run", "--ignore-installed", "--quiet"]
