@@ -5,9 +5,10 @@ them splits at spaces only. Every repeat in the patterns is bounded or cannot be
 the time taken is linear in the length of the text.
 """
 
-import html
 import re
 from functools import lru_cache
+
+from affront.text.entities import unescape
 
 
 def either(*patterns: str) -> str:
@@ -104,4 +105,4 @@ def split_chunk(chunk: str) -> tuple[str, ...]:
 
 def tokens_view(text: str) -> list[str]:
     """A post as the models read it: OLID still has its HTML entities."""
-    return tokenize(html.unescape(text))
+    return tokenize(unescape(text))
