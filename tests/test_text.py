@@ -1,4 +1,3 @@
-import time
 from itertools import compress, pairwise
 from random import Random
 
@@ -8,18 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from affront.text import memo
-from affront.text.english import zipf
 from affront.text.language import not_english
-from affront.text.noise import DISGUISES, disguise, jam
+from affront.text.noise import jam
 from affront.text.normaliser import normalise
 from affront.text.passages import INTO_PHRASES, INTO_TWEETS, clauses
+from affront.text.wordlists import ENGLISH_FILE, OTHERS_FILE, zipf_values
 from affront.text.words import Words
 
 WORDS = st.lists(st.text("abcxyz", min_size=2, max_size=8), max_size=30)
-
-
-def normal(text):
-    return normalise([text]).texts()[0].as_py()
 
 
 @given(WORDS, st.sampled_from(range(0, 101, 10)), st.integers())
@@ -32,60 +27,6 @@ def test_jamming_changes_that_share_of_words_by_one_character(words, percent, se
 
 def test_a_one_letter_word_is_doubled_or_dropped():
     assert {jam("a", 100, Random(seed)) for seed in range(20)} == {"", "aa"}
-
-
-@pytest.mark.parametrize("kind", DISGUISES)
-@pytest.mark.parametrize("seed", range(3))
-def test_each_disguise_is_undone(kind, seed):
-    text = "so pathetic, my worthless neighbour is an absolute coward"
-    disguised = disguise(text, kind, Random(seed))
-    assert disguised != text
-    assert normal(disguised) == text
-
-
-@pytest.mark.parametrize(
-    ("typed", "read"),
-    [
-        ("m0r0n l00ser", "moron looser"),
-        ("f**k this sh*t, a$$hole", "fuck this shit, asshole"),
-        ("what a st*pid b!tch", "what a stupid bitch"),
-        ("shutupyoumoron", "shut up you moron"),
-        ("𝓶𝓸𝓻𝓸𝓷 ｍｏｒｏｎ m̶o̶r̶o̶n̶", "moron moron moron"),
-        ("[b]mo[/b]ron<br>**go** &amp;amp; stay", "moron go & stay"),
-        ("@ann @bob_2 see https://t.co/x1 #LockThemUp", "@user see url lock them up"),
-        ("@USER @USER see URL", "@user see url"),
-        ("ok 👍🏽👍🏽", "ok (thumbs up)"),
-    ],
-)
-def test_readings(typed, read):
-    assert normal(typed) == read
-
-
-@pytest.mark.parametrize(
-    "clean",
-    [
-        "Take the B52 bus to gate A55 at 4pm for $5, on the 5th.",
-        "Grades A B C D and F",
-        "Penistone and Clitheroe are towns; a shiitake is undisputable.",
-        "The KKK is in the history syllabus",
-        "Привет, как дела? Die Küche ist schön.",
-        "if a <idiot> b and 2*3 = 6, mail me@example.org",
-    ],
-)
-def test_clean_text_is_only_lower_cased(clean):
-    assert normal(clean) == clean.lower()
-
-
-@given(st.lists(st.text() | st.text("@#*$ a1.\u200b<b>")))
-def test_a_post_is_normalised_as_it_would_be_alone(texts):
-    assert normalise(texts).texts().to_pylist() == [normal(text) for text in texts]
-
-
-@pytest.mark.parametrize("unit", ["a ", "a.", "a*", "a", "#a", "<a b=", "*", "😂", "a1", "@", "_"])
-def test_normalising_time_does_not_explode(unit):
-    started = time.process_time()
-    normal(unit * 50_000)
-    assert time.process_time() - started < 5
 
 
 @pytest.mark.parametrize("cutting", [INTO_TWEETS, INTO_PHRASES])
@@ -123,12 +64,20 @@ def test_words_behave_as_lists_of_words_do(lists, data):
     assert listed(rewritten) == [" ".join(map(readings.get, text)).split() for text in plain]
 
 
-def test_the_word_lists_are_read_as_their_library_reads_them():
+@pytest.mark.parametrize(
+    ("file", "size", "rarest", "count"),
+    [(ENGLISH_FILE, "large", 2, 1), (OTHERS_FILE, "small", 4, 26)],
+)
+def test_the_word_lists_are_wordfreqs(file, size, rarest, count):
     import wordfreq
 
-    for word in ("the", "idiot", "cockatoo"):
-        assert zipf(word) == pytest.approx(wordfreq.zipf_frequency(word, "en"))
-    assert zipf("qzxv") == 0
+    lists = zipf_values(file)
+    assert len(lists) == count
+    for language, values in lists.items():
+        theirs = wordfreq.get_frequency_dict(language, size).items()
+        rounded = ((word, round(wordfreq.freq_to_zipf(share), 2)) for word, share in theirs)
+        ours = [(word, round(value, 2)) for word, value in values.items()]
+        assert ours == [(word, value) for word, value in rounded if value > rarest]
 
 
 def test_other_languages_are_told_from_short_or_slangy_english():

@@ -12,18 +12,15 @@ import pyarrow.compute as pc
 from affront.text.english import zipf
 from affront.text.memo import Memo
 from affront.text.normaliser import HANDLE, LINK
-from affront.text.wordlists import zipf_values
+from affront.text.wordlists import OTHERS_FILE, zipf_values
 from affront.text.words import Words
 
-# wordfreq's languages in the Latin script. Other scripts are told by their letters.
-LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi".split()  # noqa: SIM905
 PUNCTUATION = ".,!?:;\"'()[]-¿¡"
 LONGEST_WORD = 50
 
 # All on the Zipf scale, which is logarithmic.
 ENGLISH = 4.3  # a post whose words average this is English; the usual one averages 5.4
-LISTED = 4.0  # other languages' words are known down to here
-UNLISTED = 3.0  # and any rarer word counts as this
+UNLISTED = 3.0  # other languages' words are listed down to 4, and any rarer one counts as this
 MARGIN = 2.0  # by which English has to lose
 # In a language with no list, every word counts alike. Names and slang look like that too.
 NO_LIST, NO_LIST_MARGIN, UNKNOWN_IN_ENGLISH = 3.5, 4.0, 1.5
@@ -32,7 +29,7 @@ NO_LIST, NO_LIST_MARGIN, UNKNOWN_IN_ENGLISH = 3.5, 4.0, 1.5
 @cache
 def other_languages() -> tuple[dict[str, int], np.ndarray]:
     """Each word's row, and how common it is in each language. Row 0 is for any other word."""
-    lists = [zipf_values(f"small_{language}", LISTED) for language in LANGUAGES]
+    lists = zipf_values(OTHERS_FILE).values()
     rows: dict[str, int] = {}
     table = np.full((1 + sum(map(len, lists)), len(lists)), UNLISTED, np.float16)
     for column, values in enumerate(lists):
@@ -68,8 +65,7 @@ def is_foreign(posts: Words) -> np.ndarray:
     english = english_values(posts)
     is_word = ~np.isnan(english)
     spellings = posts.distinct.to_pylist()
-    script = np.fromiter(map(other_script_lead, spellings), int, len(spellings))
-    in_other_script = posts.sums(script * is_word) > 0
+    in_other_script = posts.sums(other_script_leads(spellings) * is_word) > 0
 
     rows, table = other_languages()
     listed = table[[rows.get(word.casefold(), 0) for word in spellings]]
@@ -79,12 +75,12 @@ def is_foreign(posts: Words) -> np.ndarray:
     return in_other_script | (loses & (posts.sums(is_word.astype(int)) > 1))
 
 
-def other_script_lead(word: str) -> int:
-    """Its letters of other scripts, less its Latin ones."""
-    if word.isascii():
-        return -len(word)
-    return sum(-1 if is_latin(letter) else 1 for letter in word if letter.isalpha())
-
-
-def is_latin(letter: str) -> bool:
-    return letter < "\u0370" or "\u1e00" <= letter < "\u1f00"
+def other_script_leads(words: list[str]) -> np.ndarray:
+    """Each word's letters of other scripts, less its Latin ones."""
+    sizes = np.fromiter(map(len, words), int, len(words))
+    is_ascii = np.fromiter(map(str.isascii, words), bool, len(words))
+    letters = np.frombuffer("".join(words).encode("utf-32-le"), "<U1")
+    is_latin = (letters < "\u0370") | ((letters >= "\u1e00") & (letters < "\u1f00"))
+    votes = np.strings.isalpha(letters) * np.where(is_latin, -1, 1)
+    leads = np.bincount(np.repeat(np.arange(len(words)), sizes), votes, len(words))
+    return np.where(is_ascii, -sizes, leads)

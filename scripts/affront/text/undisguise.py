@@ -1,28 +1,35 @@
 """Reading one disguised word. A reading counts only if it is English and the typed word is not."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice, product
+from itertools import chain, islice, product, takewhile
 
 from anyascii import anyascii
 
-from affront.text.english import PROFANITY, frequencies, segment, zipf
+from affront.text.english import LONGEST_WORD, PROFANITY, frequencies, segment, zipf
 
 LONGEST = 60
 MOST_READINGS = 64
 ORDINARY = 2.7  # a word at least this common is taken as typed
+MASKABLE = 3.3  # a mask hides a word at least this common
 TYPO_MARGIN = 2.5  # a typo's reading has to be this much commoner: 300 times
 
 LOOK_ALIKES = str.maketrans(
     "аеіјкорѕсухԁԛԝһАВЕІЈКМНОРЅСТУХαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧɡ",
     "aeijkopscyxdqwhABEIJKMHOPSCTYXaeikvoptuxABEZHIKMNOPTYXg",
 )
-LEET = {"0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "7": "t", "@": "a", "$": "s", "!": "i"}
+LEET = str.maketrans("03457@$!", "oeastasi")  # and 1, which is i or l
+# Roads, seats, postcodes and amounts: A55, 5H17, 4SS, 10s, 100K.
 CODE = re.compile(
-    r"[A-Z]{1,2}\d+|\$?\d+(?:st|nd|rd|th|am|pm|bn|[a-z])?|\$\D*", re.ASCII
-)  # A55, 10s
+    r"[A-Z]{1,2}\d+|\d+[A-Z]\d{2,}|[1-9][A-Z]{2}|\d{2,}[A-Z]"
+    r"|\$?\d+(?:st|nd|rd|th|am|pm|bn|[a-z])?|\$\D*",
+    re.ASCII,
+)
+LATIN = re.compile("[a-z]")
 DOTTED = re.compile(r"\w(?:[._*-]\w){2,}")
+BOLD_WITHIN = re.compile(r"(?:\w+\*\*\w+\*\*)+\w*")
 STRETCH = re.compile(r"([^\W\d])\1{2,}")
 CLIPPED = {word[:at] + word[at + 1 :]: word for word in PROFANITY for at in range(1, len(word))}
 
@@ -38,10 +45,11 @@ def undisguise(typed: str, in_hashtag: bool = False) -> str:
         return undisguise(typed[::2])
     if not word.isascii():
         latin = typed.translate(LOOK_ALIKES).lower()
-        if re.search("[a-z]", word) and latin != word and latin.isascii():
-            return undisguise(latin, in_hashtag)  # no language mixes the scripts within a word
-        plain = anyascii(latin) if re.search("[a-z]", word) else latin
-        return plain if len(plain) > 3 and zipf(plain) > ORDINARY + 1 else word
+        if LATIN.search(word):
+            if latin != word and latin.isascii():
+                return undisguise(latin, in_hashtag)  # no language mixes the scripts within a word
+            latin = anyascii(latin)
+        return latin if len(latin) > 3 and zipf(latin) > ORDINARY + 1 else word
     if "*" in word:
         return unmask(word)
     if STRETCH.search(word):
@@ -52,14 +60,16 @@ def undisguise(typed: str, in_hashtag: bool = False) -> str:
     return mend(word, may_split=in_hashtag or not typed.istitle())  # a name stays whole: Penistone
 
 
-def commonest(readings: Iterator[str]) -> str | None:
-    best = max(islice(readings, MOST_READINGS), key=zipf, default="")
-    return best if zipf(best) else None
+def commonest(readings: Iterable[str]) -> str | None:
+    known = filter(frequencies().__contains__, islice(readings, MOST_READINGS))
+    return max(known, key=zipf, default=None)
 
 
-def unleeted(word: str) -> Iterator[str]:
-    readings = map("".join, product(*(LEET.get(character, character) for character in word)))
-    return filter(str.isalpha, islice(readings, MOST_READINGS))
+def unleeted(word: str) -> Iterable[str]:
+    pattern = word.translate(LEET)
+    if not pattern.replace("1", "i").isalpha():
+        return ()
+    return map(pattern.replace("1", "%s").__mod__, product("il", repeat=pattern.count("1")))
 
 
 def unstretched(word: str) -> Iterator[str]:
@@ -69,30 +79,53 @@ def unstretched(word: str) -> Iterator[str]:
 
 
 @cache
-def common_words() -> str:
-    return "\n".join(word for word, frequency in frequencies().items() if frequency >= 3.3)
+def maskable(length: int) -> tuple[list[str], dict[tuple[int, str], int]]:
+    """The words that a mask may hide, likeliest first. For each place and letter, a bit set."""
+    common = takewhile(lambda word: zipf(word) >= MASKABLE, frequencies())
+    words = [word for word in chain(PROFANITY, common) if len(word) == length]
+    words = [word for word in words if word.isascii() and word.isalpha()]
+    having: dict[tuple[int, str], int] = defaultdict(int)
+    for number, word in enumerate(words):
+        for place in enumerate(word):
+            having[place] |= 1 << number
+    return words, dict(having)
+
+
+def first_fit(mask: str) -> str | None:
+    words, having = maskable(len(mask))
+    fitting = -1
+    for at, letter in enumerate(mask):
+        if letter != "*":
+            fitting &= having.get((at, letter), 0)
+    return words[(fitting & -fitting).bit_length() - 1] if fitting else None
 
 
 def unmask(word: str) -> str:
     """Stars stand for letters (id*ot), or are only emphasis within the word (i**d**iot)."""
     bare = word.replace("*", "")
-    if re.fullmatch(r"(?:\w+\*\*\w+\*\*)+\w*", word) and zipf(bare):
+    if zipf(bare) and BOLD_WITHIN.fullmatch(word):
         return bare
     if not bare.isalpha():
         return word
-    mask = re.compile(f"^{word.replace('*', '[a-z]')}$", re.MULTILINE)
-    found = mask.search("\n".join(PROFANITY)) or (word[-1] != "*" and mask.search(common_words()))
-    return found[0] if found else bare if zipf(bare) else word
+    found = first_fit(word) if len(word) <= LONGEST_WORD else None
+    if found and (word[-1] != "*" or found in PROFANITY):
+        return found
+    return bare if zipf(bare) else word
 
 
-def mend(word: str, may_split: bool) -> str:
-    """Undo one doubled, swapped or, in profanity, dropped letter; or split words run together."""
+def typos(word: str) -> list[str]:
+    """What it would be with one doubled, swapped or, in profanity, dropped letter undone."""
     pairs = range(len(word) - 1)
     readings = [word[:at] + word[at + 1 :] for at in pairs if word[at] == word[at + 1]]
     if len(word) > 3:
         readings += [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in pairs[1:]]
-    best = max([*readings, CLIPPED.get(word, "")], key=zipf)
-    if zipf(best) >= zipf(word) + TYPO_MARGIN:
+    return [*readings, CLIPPED.get(word, "")]
+
+
+def mend(word: str, may_split: bool) -> str:
+    """Undo a typo, or split words that were run together."""
+    best = commonest(typos(word)) if len(word) <= LONGEST_WORD + 1 else None
+    if best and zipf(best) >= zipf(word) + TYPO_MARGIN:
         return best
     if may_split and len(word) >= 7 and not zipf(word):
         pieces, all_known = segment(word)

@@ -1,0 +1,17 @@
+"""How common words are: the top of wordfreq's lists (Speer 2022). See README.md beside this."""
+
+import gzip
+import json
+from pathlib import Path
+
+ENGLISH_FILE = Path(__file__).with_name("english.json.gz")
+OTHERS_FILE = Path(__file__).with_name("others.json.gz")
+
+
+def zipf_values(file: Path) -> dict[str, dict[str, float]]:
+    """Each language's words, commonest first, on the Zipf scale: 2 is one in ten million."""
+    lists = json.loads(gzip.decompress(file.read_bytes()))["lists"]
+    return {
+        language: {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
+        for language, bands in lists.items()
+    }
