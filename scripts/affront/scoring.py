@@ -1,31 +1,49 @@
 """Scoring a user's table: every row in order, or a review queue of the worst."""
 
-import heapq
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any
+from itertools import chain, count, groupby, islice
 
-import numpy as np
 import pyarrow as pa
 
 from affront.errors import AffrontError
 from affront.provenance import job_threads
+from affront.ranking import Queue, Scored
 from affront.scorer import Scorer
-from affront.tables.table import Batch, Table, as_text, as_values, name_key
-from affront.text.normaliser import normalise
+from affront.tables.columns import PREFIX
+from affront.tables.table import Batch, Table, as_text, concatenated, name_key
 from affront.text.status import STATUSES
 
-PREFIX = "pred_"
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
 CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
 # Batches in hand at once. linear's work is mostly Arrow's and NumPy's, but a fifth would only
-# wait for the interpreter. The other models use all cores; a second batch is normalised meanwhile.
+# wait for the GIL. The other models use all cores; a second batch is normalised meanwhile.
 WORKERS = {"linear": 4, "compact": 2, "head": 2}
+# A model's other columns go between the score and the status. That is how a later run tells them
+# from the user's own, whatever they are called.
+LEADING = ["label", "score"]
+TRAILING = ["status", "type", "target", "reasons", "passage", "repeats", "row"]
 
-Scored = tuple[Batch, dict[str, pa.Array]]
+
+def arranged(names: Sequence[str]) -> list[str]:
+    others = [name for name in names if name not in LEADING + TRAILING]
+    return [name for name in (*LEADING, *others, *TRAILING) if name in names]
+
+
+def earlier_predictions(names: Sequence[str]) -> set[int]:
+    """The positions of the columns that an earlier run added."""
+    keys = list(map(name_key, names))
+    leading, trailing = ([name_key(PREFIX + name) for name in part] for part in (LEADING, TRAILING))
+    if leading[0] not in keys or trailing[0] not in keys:
+        return set()
+    between = range(keys.index(leading[0]), keys.index(trailing[0]))
+    return {
+        at
+        for at, key in enumerate(keys)
+        if key in leading + trailing or (at in between and key.startswith(f"{name_key(PREFIX)} "))
+    }
 
 
 @dataclass
@@ -39,29 +57,34 @@ class Scoring:
     labels: Counter[str] = field(default_factory=Counter)
 
     def kept_columns(self, added: list[str]) -> list[int]:
-        clashes = [
-            at for at, name in enumerate(self.table.names) if name_key(name) in map(name_key, added)
-        ]
-        if clashes and not self.replace:
-            name = self.table.names[clashes[0]]
-            raise AffrontError(f"the input already has a column '{name}'; --force replaces it")
-        return [at for at in range(len(self.table.names)) if at not in clashes]
+        names, keys = self.table.names, {name_key(PREFIX + name) for name in added}
+        ours = earlier_predictions(names) | {
+            at for at, name in enumerate(names) if name_key(name) in keys
+        }
+        if ours and not self.replace:
+            raise AffrontError(
+                f"the input already has a column '{names[min(ours)]}'; --force replaces it"
+            )
+        return [at for at in range(len(names)) if at not in ours]
 
     def scored_batches(self, explain: bool) -> Iterator[Scored]:
         model = self.scorer.reader.manifest["recipe"]["model"]
-        batches, workers = self.table.batches(), min(job_threads(), WORKERS.get(model, 1))
-        if model == "linear":
-            batches = merged(batches, self.text)
+        workers = min(job_threads(), WORKERS.get(model, 1))
 
         def score(batch: Batch) -> Scored:
             return batch, self.scorer.score(as_text(batch[self.text]), explain)
 
-        for batch, columns in in_parallel(score, batches, workers):
-            for counter, name in (self.statuses, "status"), (self.labels, "label"):
-                for tally in columns[name].drop_null().value_counts().to_pylist():
-                    counter[tally["values"]] += tally["counts"]
-            self.advance(len(columns["status"]))
-            yield batch, columns
+        # An empty batch marks a pause in the input. All before it is scored without waiting.
+        for has_rows, run in groupby(self.table.batches(), key=lambda batch: len(batch[0]) > 0):
+            batches: Iterator[Batch] = islice(run, None if has_rows else 1)
+            if model == "linear":
+                batches = merged(batches, self.text)
+            for batch, columns in in_parallel(score, batches, workers):
+                for counter, name in (self.statuses, "status"), (self.labels, "label"):
+                    for tally in columns[name].drop_null().value_counts().to_pylist():
+                        counter[tally["values"]] += tally["counts"]
+                self.advance(len(columns["status"]))
+                yield batch, columns
 
     def tally(self) -> str:
         statuses = ", ".join(f"{self.statuses[name]:,} {name}" for name in STATUSES)
@@ -71,13 +94,13 @@ class Scoring:
         return f"{rows:,} row(s) of '{column}': {statuses}. Labels: {labels or 'none'}."
 
     def every_row(self, explain: bool) -> tuple[list[str], Iterator[Batch]]:
-        added = [PREFIX + name for name in self.scorer.columns(explain)]
+        added = arranged(self.scorer.columns(explain))
         kept = self.kept_columns(added)
         batches = (
-            [*(batch[at] for at in kept), *columns.values()]
+            [*(batch[at] for at in kept), *(columns[name] for name in added)]
             for batch, columns in self.scored_batches(explain)
         )
-        return [*(self.table.names[at] for at in kept), *added], batches
+        return [*(self.table.names[at] for at in kept), *(PREFIX + name for name in added)], batches
 
     def review_queue(self, size: int) -> tuple[list[str], Iterator[Batch]]:
         if (
@@ -85,79 +108,59 @@ class Scoring:
             or self.scorer.score(as_text(["a"]))["score"].null_count
         ):
             raise AffrontError("--top needs a model that gives posts a score for a positive label")
-        ours = [*self.scorer.columns(explain=True), "repeats", "row"]
-        # A user's labels are often in a column called "decision".
-        decision = (
-            "review_decision" if "decision" in map(name_key, self.table.names) else "decision"
-        )
-        added = [*(PREFIX + name for name in ours), decision]
+        added = arranged([*self.scorer.columns(explain=True), "repeats", "row"])
         kept = self.kept_columns(added)
-        queue = self.worst(size)
-        posts = as_text([entry.cells[self.text] for entry in queue]).to_pylist()
-        found = [
-            [*entry.predicted, passage, entry.repeats, entry.row, None]
-            for entry, passage in zip(queue, self.scorer.passages(posts), strict=True)
-        ]
-        theirs = [[entry.cells[at] for entry in queue] for at in kept]
-        batch = [*theirs, *map(pa.array, zip(*found, strict=True))]
-        return [*(self.table.names[at] for at in kept), *added], iter([batch] if queue else [])
-
-    def worst(self, size: int) -> list["Entry"]:
-        """Repeats have equal scores, so a post that has left the queue never comes back to it."""
-        queue: dict[str, Entry] = {}
-        first_row, cutoff = 1, -1.0
+        names = [*(self.table.names[at] for at in kept), *(PREFIX + name for name in added)]
+        names.append(decision_name(names))
+        queue = Queue(size)
         for batch, columns in self.scored_batches(explain=False):
-            scores = columns["score"].to_numpy(zero_copy_only=False)
-            rows = np.flatnonzero(scores >= cutoff)
-            keys = normalise(as_text(batch[self.text]).take(rows)).texts().to_pylist()
-            cells, predicted = (list(map(as_values, part)) for part in (batch, columns.values()))
-            for row, key in zip(rows.tolist(), keys, strict=True):
-                if key not in queue:
-                    own, ours = ([column[row] for column in part] for part in (cells, predicted))
-                    queue[key] = Entry(scores[row], first_row + row, own, ours)
-                queue[key].repeats += 1
-            first_row += len(scores)
-            queue = dict(
-                heapq.nsmallest(size, queue.items(), key=lambda item: (-item[1].score, item[1].row))
-            )
-            if len(queue) == size:
-                cutoff = min(entry.score for entry in queue.values())
-        return list(queue.values())
+            queue.add(batch, columns, as_text(batch[self.text]))
+        if queue.scored is None:
+            return names, iter([])
+
+        batch, columns = queue.scored
+        entries = queue.entries.values()
+        columns["passage"] = as_text(self.scorer.passages(as_text(batch[self.text]).to_pylist()))
+        columns["repeats"] = pa.array([entry.repeats for entry in entries], pa.int64())
+        columns["row"] = pa.array(self.row_numbers([entry.row for entry in entries]), pa.int64())
+        blank = pa.nulls(len(entries), pa.large_string())
+        return names, iter([[*(batch[at] for at in kept), *map(columns.get, added), blank]])
+
+    def row_numbers(self, rows: list[int]) -> list[int]:
+        """As the user counts them: from 1, and with any empty rows."""
+        dropped_any = self.statuses.total() < self.table.rows
+        numbers, wanted = self.table.numbers() if dropped_any else count(1), set(rows)
+        pairs = zip(range(max(rows, default=-1) + 1), numbers, strict=False)
+        found = {row: number for row, number in pairs if row in wanted}
+        return [found[row] for row in rows]
 
 
-@dataclass
-class Entry:
-    score: float
-    row: int
-    cells: list[Any]
-    predicted: list[Any]
-    repeats: int = 0
+def decision_name(names: Sequence[str]) -> str:
+    """A new one: the user's labels or earlier decisions may be in a column of the usual name."""
+    choices = chain(["decision", "review_decision"], (f"review_decision_{n}" for n in count(2)))
+    return next(name for name in choices if name_key(name) not in map(name_key, names))
 
 
 def merged(batches: Iterator[Batch], text: int) -> Iterator[Batch]:
-    while True:
-        group, size = [], 0
-        for batch in batches:
-            group.append(batch)
-            size += as_text(batch[text]).nbytes + CELL_BYTES * len(batch) * len(batch[text])
-            if size > BULK_BYTES:
-                break
-        if not group:
-            return
-        yield [
-            pa.concat_arrays(parts) if isinstance(parts[0], pa.Array) else list(chain(*parts))
-            for parts in zip(*group, strict=True)
-        ]
+    group, size = [], 0
+    for batch in batches:
+        group.append(batch)
+        size += as_text(batch[text]).nbytes + CELL_BYTES * len(batch) * len(batch[text])
+        if size > BULK_BYTES:
+            yield concatenated(group)
+            group, size = [], 0
+    if group:
+        yield concatenated(group)
 
 
 def in_parallel(
     work: Callable[[Batch], Scored], batches: Iterable[Batch], workers: int
 ) -> Iterator[Scored]:
     """In order, and never reading far ahead."""
-    with ThreadPoolExecutor(workers) as pool:
+    with ThreadPoolExecutor(workers) as executor:
         running: deque[Future[Scored]] = deque()
         for batch in batches:
-            running.append(pool.submit(work, batch))
+            running.append(executor.submit(work, batch))
             if len(running) > workers:
                 yield running.popleft().result()
         yield from (future.result() for future in running)

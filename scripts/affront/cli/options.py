@@ -4,7 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
-Text = Annotated[str | None, Option(metavar="COLUMN", help="The posts' column, by name or number.")]
+Text = Annotated[
+    str | None, Option(metavar="COLUMN", help="The posts' column, by name, dotted path or number.")
+]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook that has several.")]
 Encoding = Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")]
+Header = Annotated[
+    bool | None, Option("--header/--no-header", help="Whether the file names its columns.")
+]
 Force = Annotated[bool, Option("--force", help="Replace output that exists.")]

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from affront.allocation import prepare_for_scoring
-from affront.cli.options import Encoding, Force, Sheet, Text
+from affront.cli.options import Encoding, Force, Header, Sheet, Text
 from affront.cli.progress import progress_bar
 from affront.errors import AffrontError
 
@@ -18,15 +18,18 @@ from affront.errors import AffrontError
 def score(
     file: Annotated[
         Path | None,
-        Argument(help="CSV, TSV, xlsx, JSON Lines, Parquet or plain lines; - is standard input."),
+        Argument(help="CSV, TSV, xlsx, JSON, Parquet or plain lines; - is standard input."),
     ] = None,
     out: Annotated[
         Path | None,
         Option(
             "--out",
             "-o",
-            help="A .csv, .tsv, .xlsx, .jsonl or .parquet file. By default CSV is printed.",
+            help="A .csv, .tsv, .xlsx, .json, .jsonl or .parquet file. By default CSV is printed.",
         ),
+    ] = None,
+    to: Annotated[
+        str | None, Option(metavar="FORMAT", help="Print csv, tsv, json or jsonl.")
     ] = None,
     post: Annotated[str | None, Option(help="Score this one post.")] = None,
     text: Text = None,
@@ -43,16 +46,19 @@ def score(
     force: Force = False,
     format: Annotated[
         str | None,
-        Option(help="If the input's name does not say: csv, tsv, xlsx, jsonl, parquet or lines."),
+        Option(help="The input's: csv, tsv, xlsx, json, jsonl, parquet or lines."),
     ] = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
+    header: Header = None,
 ) -> None:
     """Add a label, a score and a status to each row of a file."""
     if file is None and post is None and not sys.stdin.isatty():
         file = Path("-")
     if (file is None) == (post is None):
         raise AffrontError("give either a file or --post")
+    if out == Path("-"):
+        out = None
     if out and (out.is_dir() or (out.exists() and not force)):
         raise AffrontError(
             f"{out} is a folder" if out.is_dir() else f"{out} exists; --force replaces it"
@@ -63,12 +69,12 @@ def score(
         os.environ.setdefault("RAYON_NUM_THREADS", threads)  # the tokenizer's
     from affront.scorer import Scorer
     from affront.scoring import Scoring
-    from affront.tables.reading import Hints, open_table
+    from affront.tables.reading import Hints, check_replaceable, open_table
     from affront.tables.table import Table
     from affront.tables.writing import Writer
 
-    writer, scorer = Writer(out, raw), Scorer.load(model)
-    hints = Hints([text] if text else [], format, sheet, encoding)
+    writer, scorer = Writer(out, raw, to), Scorer.load(model)
+    hints = Hints([text] if text else [], format, sheet, encoding, header)
     opened = (
         open_table(file, hints)
         if file
@@ -77,9 +83,12 @@ def score(
     with (
         opened as table,
         progress_bar(
-            "Scoring", table.rows, shown=bool(file and (out or not sys.stdout.isatty()))
+            "Scoring", table.rows or None, shown=bool(file and (out or not sys.stdout.isatty()))
         ) as update,
     ):
+        if file and out:
+            lost = [*table.left_out, *(["the rows outside the queue"] if top else [])]
+            check_replaceable(file, out, writer.format, lost)
         writer.check_size(min(table.rows, top or table.rows))
         position = table.text_position(text)
         scoring = Scoring(scorer, table, position, force, lambda rows: update(advance=rows))

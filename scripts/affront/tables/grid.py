@@ -1,109 +1,176 @@
 """From rows of cells to a table: finding the header below any title, and dropping empty rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
+from statistics import median_high
 from typing import Any
 
 from affront.errors import AffrontError
-from affront.tables.table import (
-    BATCH_CHARACTERS,
-    BATCH_ROWS,
-    TEXT_NAMES,
-    Batch,
-    Table,
+from affront.tables.cells import spell
+from affront.tables.columns import (
+    is_code,
+    is_usual_name,
+    may_name_posts,
     name_key,
-    spell,
-    words_per_cell,
+    word_count,
 )
+from affront.tables.table import BATCH_CHARACTERS, BATCH_ROWS, SAMPLE_ROWS, Batch, Hints, Table
 
 Row = Sequence[Any]
+Sample = dict[int, list[str]]  # the first rows that are not empty, by their place in the file
 
-SAMPLE_ROWS = 500
 LONGEST_TITLE = 20  # rows
-LONGEST_NAME = 60
+SAMPLE_CHARACTERS = 500_000  # each dialect is tried, which would be slow on 500 long posts
+
+
+@dataclass
+class Layout:
+    start: int  # the place of the first row below any header
+    header: list[str] | None = None
+    titles: int = 0
 
 
 def filled(row: Row) -> list[int]:
-    return [at for at, cell in enumerate(row) if (spell(cell) or "").strip()]
+    return [at for at, cell in enumerate(row) if cell is not None and (spell(cell) or "").strip()]
 
 
-def find_header(sample: list[list[str]], wanted: Sequence[str]) -> tuple[int, bool]:
-    """The first row of the table proper, and whether that is a header."""
-    counts = [len(filled(row)) for row in sample]
-    usual = sorted(count for count in counts if count)[(len(counts) - counts.count(0)) // 2]
-    top = [at for at, count in enumerate(counts) if count][:LONGEST_TITLE]
+def sample_of(rows: Iterable[Row]) -> Sample:
+    sample, characters = {}, 0
+    for at, row in enumerate(rows):
+        if filled(row):
+            sample[at] = [spell(cell) or "" for cell in row]
+            characters += len(row) + sum(map(len, sample[at]))
+        if len(sample) >= (SAMPLE_ROWS if characters < SAMPLE_CHARACTERS else 2 * LONGEST_TITLE):
+            break
+    return sample
 
-    def below(at: int, column: int) -> list[str]:
-        return [row[column] for row in sample[at + 1 :] if column < len(row)]
 
-    def names_the_posts(at: int) -> bool:
-        return any(
-            not name.isdecimal()
-            and (name in wanted or (name in TEXT_NAMES and words_per_cell(below(at, column)) > 1))
-            for column, name in enumerate(map(name_key, sample[at]))
-        )
+def is_named(row: Row, hints: Hints) -> bool:
+    """Whether a row has a name that the user gave, or a usual one for posts."""
+    wanted = {name_key(name) for name in hints.columns if not name.isdecimal()}
+    return any(may_name_posts(cell) or name_key(cell) in wanted for cell in row if cell)
 
-    for at in top:
-        if counts[at] >= min(usual, 2) and names_the_posts(at):
-            return at, True
 
-    first = next(at for at, count in enumerate(counts) if count >= usual - (usual > 2))
-    names = {column: sample[first][column] for column in filled(sample[first])}
-    is_data = any(
-        len(name) > LONGEST_NAME
-        or (len(name.split()) > 3 and words_per_cell(below(first, column)) >= 3)
-        or not any(map(str.isalpha, name))
-        or name in below(first, column)
-        for column, name in names.items()
+def over_codes(row: Row, below: Sequence[Row]) -> list[str]:
+    """The row's cells that stand above a column of numbers, dates or ids."""
+    found = []
+    for at in filled(row):
+        column = [other[at] for other in below[:50] if at < len(other) and other[at].strip()]
+        if 2 * sum(map(is_code, column)) > len(column):
+            found.append(row[at])
+    return found
+
+
+def is_sure_header(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row has two usual names, or words where the rows below have numbers."""
+    above = over_codes(row, below)
+    return sum(map(is_usual_name, row)) > 1 or 2 * sum(map(is_code, above)) < len(above)
+
+
+def find_layout(sample: Sample, hints: Hints) -> Layout:
+    """Taking a row of posts for a header or a title would lose it, so that needs evidence."""
+    if not sample:
+        raise AffrontError("it is empty")
+    places, rows = list(sample), list(sample.values())
+    counts = [len(filled(row)) for row in rows]
+    usual = median_high(counts)
+    top = [at for at, row in enumerate(rows[:LONGEST_TITLE]) if is_named(row, hints)]
+    # One name alone is a title, unless the column before it is an index that has no name.
+    headers = [at for at in top if counts[at] >= min(usual, 2)]
+    named = min(headers or [at for at in top if not rows[at][0]], default=None)
+    widest = next(at for at, count in enumerate(counts) if count >= usual - (usual > 2))
+    at = widest if named is None else named
+    row, below = rows[at], rows[at + 1 :]
+    set_apart = at > 0 and places[at] > places[at - 1] + 1
+
+    if hints.header is not None:
+        verdict: bool | None = hints.header
+    elif max(counts) == 1:
+        verdict = lone_column_verdict(row, at, set_apart, hints)
+    else:
+        verdict = header_verdict(row, below, named is not None)
+        titles_are_posts = any(count >= counts[at] for count in counts[:at]) and not set_apart
+        if verdict and titles_are_posts:
+            verdict = None if is_sure_header(row, below) else False
+    if verdict is None:
+        raise undecided(row, places[at])
+    return Layout(places[at] + 1, row, at) if verdict else Layout(places[0])
+
+
+def lone_column_verdict(row: Row, at: int, set_apart: bool, hints: Hints) -> bool | None:
+    name = "".join(row)
+    if name_key(name) in map(name_key, hints.columns) and not name.isdecimal():
+        return True
+    if at == 0:
+        return may_name_posts(name)
+    return None if set_apart else False
+
+
+def header_verdict(row: Row, below: Sequence[Row], named: bool) -> bool | None:
+    """Whether the row is a header, or None if it could be either."""
+    if is_sure_header(row, below):
+        return True
+    if over_codes(row, below):
+        return None if named else False
+    if named:
+        return True
+    if any(word_count(cell) > 3 or is_code(cell) for cell in row) or any(
+        row[at] == other[at] for other in below for at in filled(row) if at < len(other)
+    ):
+        return False
+    return any(map(is_usual_name, row)) or None
+
+
+def undecided(row: Row, place: int) -> AffrontError:
+    shown = ", ".join(f"'{cell.strip()[:30]}'" for cell in row[:5])
+    return AffrontError(
+        f"row {place + 1} ({shown}) could be a header or a post; say --header or --no-header"
     )
-    if is_data or (usual == 1 and name_key(sample[first][min(names)]) not in TEXT_NAMES):
-        return top[0], False  # with no header to go by, no row can be told for a title
-    return first, True
 
 
 def from_rows(
     rows: Callable[[], Iterator[Row]],
-    count: int,
-    wanted: Sequence[str],
+    sample: Sample,
+    layout: Layout,
+    shape: tuple[int, int],
     pack: Callable[[Row], Any] = list,
 ) -> Table:
-    """`wanted` are column names that the user gave, and `pack` makes a column of cells."""
-    sample = [[spell(cell) or "" for cell in row] for row in islice(rows(), SAMPLE_ROWS)]
-    if not any(map(filled, sample)):
-        raise AffrontError("it is empty")
-    first, has_header = find_header(sample, [name_key(name) for name in wanted])
-    width = max(max(filled(row), default=0) for row in sample[first:]) + 1
-    names = [f"column{number}" for number in range(1, width + 1)]
-    remarks = [] if has_header else ["found no header"]
-    if has_header:
-        names = sample[first][:width] + [""] * (width - len(sample[first]))
-    if titles := sum(bool(filled(row)) for row in sample[:first]):
-        remarks.append(f"left out {titles} row(s) above the header")
-    start = first + has_header
-    longest = max(sum(map(len, row)) for row in sample)
-    size = max(100, min(BATCH_ROWS, BATCH_CHARACTERS // longest))
+    """`shape` is the file's number of rows and the table's width. `pack` makes a column."""
+    height, width = shape
+    longest = max(len(row) + sum(map(len, row)) for row in sample.values())
+    size = max(10, min(BATCH_ROWS, BATCH_CHARACTERS // (longest + 50 * width)))
 
     def batches() -> Iterator[Batch]:
-        body = squared(islice(rows(), start, None), width, start)
+        body = squared(islice(rows(), layout.start, None), width)
         while batch := list(islice(body, size)):
             yield [pack(cells) for cells in zip(*batch, strict=True)]
 
-    return Table(names, batches, count - start, remarks)
+    def numbers() -> Iterator[int]:
+        body = enumerate(islice(rows(), layout.start, None), 1)
+        return (number for number, row in body if width == 1 or filled(row))
+
+    table = Table([], batches, height - layout.start, numbers=numbers)
+    if layout.header is None:
+        table.names = [f"column{number}" for number in range(1, width + 1)]
+        table.remarks.append("found no header (see --header)")
+    else:
+        table.names = [*layout.header, *[""] * width][:width]
+    if layout.titles:
+        table.remarks.append(f"left out {layout.titles} row(s) above the header")
+        table.left_out.append("the rows above its header")
+    return table
 
 
-def squared(rows: Iterable[Row], width: int, above: int) -> Iterator[Row]:
+def squared(rows: Iterable[Row], width: int) -> Iterator[Row]:
     """Rows of that width. An empty one is dropped, unless it is the empty post of a lone column."""
     blanks = 0
-    for number, row in enumerate(rows, above + 1):
+    for row in rows:
         # The usual row, told from the others without a look at each cell.
         if len(row) == width and not blanks and isinstance(row[0], str) and row[0].strip():
             yield row
-        elif not (cells := filled(row)):
+        elif not filled(row):
             blanks += width == 1
-        elif cells[-1] >= width:
-            raise AffrontError(
-                f"row {number} has {cells[-1] + 1} cells, and the table has {width} columns"
-            )
         else:
             yield from [[""]] * blanks
             yield [*row[:width], *[""] * (width - len(row))]

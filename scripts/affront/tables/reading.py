@@ -1,181 +1,193 @@
 """Opening a user's file in any of its formats."""
 
-import io
-import json
-import shutil
+import os
+import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO
 
 import pyarrow as pa
 
 from affront.errors import AffrontError, unknown
-from affront.tables.delimited import Opener, read_delimited, read_lines
-from affront.tables.grid import from_rows
-from affront.tables.table import BATCH_ROWS, TEXT_NAMES, Batch, Table, name_key
+from affront.files import scratch_beside
+from affront.tables.delimited import read_delimited
+from affront.tables.dialect import ONE_COLUMN, Opener, find_dialect
+from affront.tables.json_values import OPENING
+from affront.tables.lines import BURST_BYTES, bursts, has_header, read_arriving, read_lines
+from affront.tables.parquet import read_parquet
+from affront.tables.records import read_json
+from affront.tables.source import DAMAGE, as_text_file, decompressor, extension, find_encoding
+from affront.tables.table import Batch, Hints, Table
 
-FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "lines")
-SAME_FORMAT = {"ndjson": "jsonl", "json": "jsonl", "xlsm": "xlsx"}
+__all__ = ["Hints", "check_replaceable", "open_table"]
+
+FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "lines")
+SAME_FORMAT = {"ndjson": "jsonl", "js": "json", "xlsm": "xlsx", "tab": "tsv", "pq": "parquet"}
 STANDARD_INPUT = Path("-")
+# Read line by line, these would give scores of their markup.
+UNREAD = re.compile(
+    "xls|xlsb|ods|numbers|docx?|odt|rtf|pdf|zip|7z|rar|tar|tgz|xml|x?html?|rss|atom|ya?ml|toml|sql"
+    "|sqlite3?|db|mbox|eml|srt|vtt|arrow|feather|avro|orc|pkl|pickle|rds|dta|sav"
+)
+UNREAD_OPENINGS = {
+    "XML": rb"<\?xml|<([\w:]+)[^<>]*>\s*\n\s*<\w|<(rss|feed)\b",
+    "HTML": rb"(?i)<!doctype|<html",
+    "PDF": rb"%PDF-",
+    "RTF": rb"\{\\rtf",
+    "SQLite": rb"SQLite format 3\0",
+    "old or password-protected Office": rb"\xd0\xcf\x11\xe0",
+}
 
-
-@dataclass
-class Hints:
-    """What the user has said about the file."""
-
-    columns: Sequence[str] = ()
-    format: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
+Binary = Callable[[], IO[bytes]]
 
 
 @contextmanager
 def open_table(path: Path, hints: Hints) -> Iterator[Table]:
-    name = "standard input" if path == STANDARD_INPUT else path
-    with TemporaryDirectory() as scratch:
-        readable = path
-        if path == STANDARD_INPUT or path.is_fifo():  # it is read more than once
-            readable = Path(scratch, "input")
-            with readable.open("wb") as copy:
-                shutil.copyfileobj(
-                    sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb"), copy
-                )
-        try:
-            table = read(readable, hints)
-        except (AffrontError, pa.ArrowException) as error:
-            raise AffrontError(f"cannot read {name}: {error}") from error
-        except (UnicodeError, LookupError) as error:
-            raise AffrontError(
-                f"cannot read {name}: {error}. Give its encoding with --encoding"
-            ) from error
-        except OSError as error:
-            raise AffrontError(f"cannot read {name}: {error.strerror or error}") from error
+    if hints.format and hints.format not in FORMATS:
+        raise unknown("format", hints.format, FORMATS)
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    kind = hints.format or format_of(path)
+    with ExitStack() as stack:
+        with explained(name):
+            if path == STANDARD_INPUT:
+                table = read_pipe(sys.stdin.fileno(), kind, hints, stack)
+            elif path.is_fifo() or path.is_char_device():
+                table = read_pipe(stack.enter_context(path.open("rb")).fileno(), kind, hints, stack)
+            else:
+                table = read_file(path, kind, hints)
+        unexplained = table.batches
+
+        def batches() -> Iterator[Batch]:
+            with explained(name):
+                yield from unexplained()
+
+        table.batches = batches
         yield table
 
 
-def read(path: Path, hints: Hints) -> Table:
-    suffix = path.suffix.lower().removeprefix(".")
-    if hints.format and hints.format not in FORMATS:
-        raise unknown("format", hints.format, FORMATS)
-    kind = hints.format or SAME_FORMAT.get(suffix, suffix)
-    with path.open("rb") as binary:
-        start = binary.read(4)
-    if kind == "parquet" or start == b"PAR1":
-        return read_parquet(path)
-    if kind in ("xls", "xlsb", "ods", "numbers", "gz", "zip"):
-        raise AffrontError(f"affront does not read .{kind} files; save it as .xlsx or .csv")
-    if kind == "xlsx" or start == b"PK\x03\x04":
-        return read_workbook(path, hints)
+def format_of(path: Path) -> str:
+    return SAME_FORMAT.get(extension(path), extension(path))
 
-    encoding = hints.encoding or find_encoding(path)
 
-    def text() -> io.TextIOWrapper:
-        file = path.open(encoding=encoding, newline="")
-        if file.read(1) != "\ufeff":
-            file.seek(0)
-        return file
+def check_replaceable(path: Path, out: Path, format: str, lost: list[str]) -> None:
+    """Refuse output that would replace the input, by any name or link, with less than it holds."""
+    status = os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()
+    if not (out.exists() and os.path.samestat(status, out.stat())):
+        return
+    if {format_of(name) for name in (path, out) if name != STANDARD_INPUT} != {format}:
+        lost = [*lost, "its format"]
+    if lost:
+        raise AffrontError(
+            f"{out} is the input, and would lose {' and '.join(lost)}; name another file"
+        )
 
-    with text() as file:
-        opening = file.read(100).lstrip()
-    if "\0\0" in opening or opening.count("\0") > 10:
-        raise UnicodeError("it is not text, or is UTF-16 with no byte-order mark")
-    if kind == "jsonl" or (kind not in FORMATS and opening.startswith('{"')):
-        table = read_json_lines(text)
-    elif kind == "lines":
-        table = read_lines(text)
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        raise AffrontError(
+            f"cannot read {name}: {error}. Give its encoding with --encoding"
+        ) from error
+    except RecursionError as error:
+        raise AffrontError(f"cannot read {name}: it is nested too deeply") from error
+    except OSError as error:
+        raise AffrontError(f"cannot read {name}: {error.strerror or error}") from error
+    except (AffrontError, pa.ArrowException, *DAMAGE) as error:
+        raise AffrontError(f"cannot read {name}: {error}") from error
+
+
+def read_pipe(descriptor: int, kind: str, hints: Hints, stack: ExitStack) -> Table:
+    """Plain lines are passed on as they come. Anything else is saved, to be read more than once."""
+    arriving, opening = bursts(descriptor), b""
+    for burst in arriving:
+        opening += burst
+        if is_lines(opening, kind, hints):
+            return read_arriving(chain([opening], arriving), hints)
+        if len(opening) >= BURST_BYTES or opening.count(b"\n") > 100:
+            break
+    copy = stack.enter_context(scratch_beside(Path(tempfile.gettempdir(), "affront"))) / "input"
+    with copy.open("wb") as file:
+        file.writelines(chain([opening], arriving))
+    return read_file(copy, kind, hints)
+
+
+def is_lines(opening: bytes, kind: str, hints: Hints) -> bool:
+    """Whether the start of a stream leaves no doubt that it is plain lines."""
+    with suppress(AffrontError, UnicodeError):  # the whole input will tell, or say what is wrong
+        if opening.strip(b"[{ \r\n") and b"\0" not in opening and not decompressor(opening):
+            binary = partial(BytesIO, opening)
+            text = opener(binary, hints.encoding or find_encoding(binary()))
+            return (
+                binary_format(opening, kind, hints) is None
+                and not has_header(text().readline(), hints)
+                and text_reader(text, kind, hints) is read_lines
+            )
+    return False
+
+
+def read_file(path: Path, kind: str, hints: Hints) -> Table:
+    with path.open("rb") as file:
+        decompress = decompressor(file.read(10))
+    binary: Binary = partial(decompress, path) if decompress else partial(path.open, "rb")
+    with binary() as file:
+        found = binary_format(file.read(1000), kind, hints)
+    if found == "parquet":
+        table = read_parquet(binary, hints)
+    elif found == "xlsx":
+        from affront.tables.sheets import read_workbook
+
+        with binary() as file:
+            table = read_workbook(file, hints)
     else:
-        table = read_delimited(text, hints.columns, is_table=kind in FORMATS)
-    if not hints.encoding and not encoding.startswith(("utf", "ascii")):
-        table.remarks.append(f"read it as {encoding} (see --encoding)")
+        with binary() as file:
+            encoding = hints.encoding or find_encoding(file)
+        text = opener(binary, encoding)
+        table = text_reader(text, kind, hints)(text, hints=hints)
+        if encoding == "cp1252" and not hints.encoding:
+            table.remarks.append("read it as Windows-1252 (see --encoding)")
+    if decompress:
+        table.left_out.append("its compression")
     return table
 
 
-def find_encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        telling = (
-            lines
-            for lines in iter(lambda: file.read(1 << 16) + file.readline(), b"")
-            if not lines.isascii()
+def opener(binary: Binary, encoding: str) -> Opener:
+    return lambda: as_text_file(binary(), encoding)
+
+
+def binary_format(start: bytes, kind: str, hints: Hints) -> str | None:
+    """None for text. Formats that affront does not read are refused by name."""
+    unread = [f".{kind}"] if UNREAD.fullmatch(kind) else []
+    if not hints.format:
+        start = start.lstrip(b"\xef\xbb\xbf \r\n")
+        unread += [name for name, magic in UNREAD_OPENINGS.items() if re.match(magic, start)]
+    if unread:
+        raise AffrontError(
+            f"affront does not read {unread[0]} files; save it as .xlsx, .csv or .json "
+            "(if it has one post on each line, say --format lines)"
         )
-        sample = next(telling, b"")
-    if not sample:
-        return "utf-8"
-    from bs4 import UnicodeDammit
-
-    sample = sample[:4] if b"\0" in sample[:4] else sample  # wide characters: the mark says it all
-    return (
-        UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding or "utf-8"
-    )
+    if kind == "parquet" or start.startswith(b"PAR1\x15"):
+        return "parquet"
+    return "xlsx" if kind == "xlsx" or start.startswith(b"PK\x03\x04") else None
 
 
-def read_parquet(path: Path) -> Table:
-    from pyarrow.parquet import ParquetFile
-
-    def batches() -> Iterator[Batch]:
-        with ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
-            yield from (batch.columns for batch in file.iter_batches(BATCH_ROWS))
-
-    with ParquetFile(path) as file:
-        return Table(file.schema_arrow.names, batches, file.metadata.num_rows)
-
-
-def read_json_lines(text: Opener) -> Table:
-    def records() -> Iterator[dict[str, Any]]:
-        with text() as file:
-            for number, line in enumerate(file, 1):
-                try:
-                    record = json.loads(line) if line.strip() else {}
-                except (ValueError, RecursionError):
-                    record = None
-                if not isinstance(record, dict):
-                    raise AffrontError(
-                        f"line {number} is not a JSON object; JSON Lines has one on each line"
-                    )
-                if line.strip():
-                    yield record
-
-    keys: dict[str, Any] = {}
-    count = 0
-    for record in records():
-        keys |= record
-        count += 1
-    if not keys:
-        raise AffrontError("it is empty")
-
-    def batches() -> Iterator[Batch]:
-        stream = records()
-        while batch := list(islice(stream, BATCH_ROWS)):
-            yield [[record.get(key) for record in batch] for key in keys]
-
-    return Table(list(keys), batches, count)
-
-
-def read_workbook(path: Path, hints: Hints) -> Table:
-    from affront.tables.workbook import read_sheets
-
-    sheets = {name: rows for name, rows in read_sheets(path).items() if rows}
-    if hints.sheet:
-        chosen = [name for name in sheets if name_key(name) == name_key(hints.sheet)]
-        if not chosen:
-            raise unknown("sheet", hints.sheet, sheets)
-        sheets = {chosen[0]: sheets[chosen[0]]}
-    if not sheets:
-        raise AffrontError("it is empty")
-    tables = {
-        name: from_rows(rows.__iter__, len(rows), hints.columns) for name, rows in sheets.items()
-    }
-    if len(tables) == 1:
-        return next(iter(tables.values()))
-    sought = set(map(name_key, hints.columns)) or TEXT_NAMES
-    with_posts = [
-        name for name, table in tables.items() if sought & set(map(name_key, table.names))
-    ]
-    if len(with_posts) != 1:
-        raise AffrontError(f"say which sheet has the posts, with --sheet: {', '.join(tables)}")
-    tables[with_posts[0]].remarks.append(f"read only the sheet '{with_posts[0]}'")
-    return tables[with_posts[0]]
+def text_reader(text: Opener, kind: str, hints: Hints) -> Callable[..., Table]:
+    with text() as file:
+        opening = file.read(1000)
+    if opening[:100].count("\0") > len(opening[:100]) // 4:
+        raise UnicodeError("it is not text, or is UTF-16 with no byte-order mark")
+    if kind == "lines":
+        return read_lines
+    if kind in ("json", "jsonl") or (not hints.format and OPENING.match(opening)):
+        return read_json
+    dialect = find_dialect(text, hints, is_table=kind in FORMATS)
+    if dialect == ONE_COLUMN and kind not in FORMATS:
+        return read_lines
+    return partial(read_delimited, dialect=dialect)

@@ -1,61 +1,67 @@
 """Writing a table in the format that its file's extension names."""
 
-import json
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from affront.errors import AffrontError, unknown
 from affront.files import atomic
-from affront.tables.table import Batch, Column, as_text, as_values, spell
-from affront.tables.workbook import MOST_ROWS, write_workbook
+from affront.tables.cells import as_json, as_values
+from affront.tables.parquet import write_parquet
+from affront.tables.table import Batch, Column, as_text
+from affront.tables.workbook import check_shape, write_workbook
 
-EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
+PRINTABLE = ("csv", "tsv", "json", "jsonl")
+FORMATS = (*PRINTABLE, "xlsx", "parquet")
 FORMULA = r"^[\t\r\n ]*[=+\-@]"
 NUMBER = r"^ *[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?$"
 
 
 class Writer:
-    """With no path it writes CSV to standard output. `raw` leaves would-be formulas as they are."""
+    """With no path it writes to standard output. `raw` leaves would-be formulas as they are."""
 
-    def __init__(self, path: Path | None, raw: bool = False) -> None:
+    def __init__(self, path: Path | None, raw: bool = False, format: str | None = None) -> None:
         self.path, self.raw = path, raw
-        self.extension = path.suffix.lower() if path else ".csv"
+        self.format = format or (path.suffix.lower().removeprefix(".") if path else "csv")
         self.escaped = 0
-        if self.extension not in EXTENSIONS:
-            raise unknown("output format", self.extension, EXTENSIONS)
+        if self.format not in FORMATS:
+            raise unknown("output format", self.format, FORMATS)
+        if not path and self.format not in PRINTABLE:
+            raise AffrontError(f"{self.format} cannot be printed; name a file with --out")
 
     def check_size(self, rows: int) -> None:
-        if self.extension == ".xlsx" and rows > MOST_ROWS:
-            raise AffrontError(
-                f"Excel holds {MOST_ROWS:,} rows, not {rows:,}; write a .csv file instead"
-            )
+        if self.format == "xlsx":
+            check_shape(rows)
 
     def write(self, names: Sequence[str], batches: Iterable[Batch]) -> None:
         if self.path is None:
-            self.write_delimited(sys.stdout.buffer, names, batches)
+            self.write_stream(sys.stdout.buffer, names, batches)
             sys.stdout.flush()
             return
         with atomic(self.path) as draft:
-            if self.extension == ".xlsx":
+            if self.format == "xlsx":
                 write_workbook(draft, names, batches)
-            elif self.extension == ".parquet":
-                write_parquet(draft, distinct(names), batches)
-            elif self.extension == ".jsonl":
-                write_json_lines(draft, distinct(names), batches)
             else:
                 with draft.open("wb") as file:
-                    self.write_delimited(file, names, batches)
+                    self.write_stream(file, names, batches)
+
+    def write_stream(self, file: IO[bytes], names: Sequence[str], batches: Iterable[Batch]) -> None:
+        if self.format == "parquet":
+            write_parquet(file, distinct(names), batches)
+        elif self.format in ("json", "jsonl"):
+            write_json(file, distinct(names), batches, as_array=self.format == "json")
+        else:
+            self.write_delimited(file, names, batches)
 
     def write_delimited(
-        self, file: BinaryIO, names: Sequence[str], batches: Iterable[Batch]
+        self, file: IO[bytes], names: Sequence[str], batches: Iterable[Batch]
     ) -> None:
-        separator = "\t" if self.extension == ".tsv" else ","
+        separator = "\t" if self.format == "tsv" else ","
         for batch in chain([[[name] for name in names]], batches):
             cells = [self.cells(column, separator) for column in batch]
             lines = pc.binary_join_element_wise(*cells, text(separator))
@@ -63,6 +69,7 @@ class Writer:
                 pa.LargeListArray.from_arrays([0, len(lines)], lines), text("\n")
             )
             file.writelines([joined[0].as_buffer(), b"\n"] if len(lines) else [])
+            file.flush()
 
     def cells(self, column: Column, separator: str) -> pa.Array:
         cells = as_text(column).fill_null("")
@@ -96,29 +103,25 @@ def text(value: str) -> pa.Scalar:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """For formats that cannot repeat a name."""
-    return [name if name not in names[:at] else f"{name}_{at + 1}" for at, name in enumerate(names)]
+    taken, found = set(names), {}
+    for number, name in enumerate(names, 1):
+        if name in found:
+            while name in taken:
+                name += f"_{number}"
+            taken.add(name)
+        found[name] = number
+    return list(found)
 
 
-def write_json_lines(path: Path, names: Sequence[str], batches: Iterable[Batch]) -> None:
-    with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
-        for batch in batches:
-            for row in zip(*map(as_values, batch), strict=True):
-                record = dict(zip(names, row, strict=True))
-                file.write(json.dumps(record, ensure_ascii=False, default=spell) + "\n")
-
-
-def write_parquet(path: Path, names: Sequence[str], batches: Iterable[Batch]) -> None:
-    """Cells from a workbook or JSON become text, since their types may change down a column."""
-    from pyarrow.parquet import ParquetWriter
-
-    typed = (
-        pa.record_batch(
-            [cells if isinstance(cells, pa.Array) else as_text(cells) for cells in batch],
-            list(names),
-        )
-        for batch in batches
-    )
-    first = next(typed, pa.record_batch([as_text([])] * len(names), list(names)))
-    with ParquetWriter(path, first.schema) as file:
-        for batch in chain([first], typed):
-            file.write_batch(batch)
+def write_json(
+    file: IO[bytes], names: Sequence[str], batches: Iterable[Batch], as_array: bool
+) -> None:
+    before, between, after = ("[\n", ",\n", "") if as_array else ("", "\n", "\n")
+    for batch in batches:
+        rows = zip(*map(as_values, batch), strict=True)
+        if records := between.join(as_json(dict(zip(names, row, strict=True))) for row in rows):
+            file.write(f"{before}{records}{after}".encode(errors="backslashreplace"))
+            file.flush()
+            before = between if as_array else ""
+    if as_array:
+        file.write(b"\n]\n" if before == between else b"[]\n")

@@ -1,0 +1,89 @@
+"""From a file's bytes to its text: compression and encoding."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import math
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from itertools import takewhile
+from pathlib import Path
+from typing import IO, Any, TextIO
+
+from affront.errors import AffrontError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is taken
+BLOCK = 1 << 16
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
+
+
+def open_zstd(path: Path) -> Any:
+    # Archives of forums are packed with the largest window, which a reader must allow.
+    return zstd.open(path, options={zstd.DecompressionParameter.window_log_max: 31})
+
+
+DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": open_zstd,
+}
+
+
+def decompressor(start: bytes) -> Callable[[Path], Any] | None:
+    return next((opener for magic, opener in DECOMPRESSORS.items() if re.match(magic, start)), None)
+
+
+def extension(path: Path) -> str:
+    """Of `posts.CSV.gz`: csv."""
+    inner = Path(path.stem) if path.suffix.lower() in COMPRESSED else path
+    return inner.suffix.lower().removeprefix(".")
+
+
+def find_encoding(file: IO[bytes]) -> str:
+    sample = telling_bytes(file)
+    if not sample:
+        return ENCODINGS[0]
+    from charset_normalizer import from_bytes
+
+    fits = from_bytes(
+        sample, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    found = [name for name in ENCODINGS if any(name in fit.could_be_from_charset for fit in fits)]
+    if not found or (found[0] == "cp1252" and is_another_script(sample)):
+        raise UnicodeError("it is not UTF-8, UTF-16 or Windows-1252")
+    return found[0]
+
+
+def telling_bytes(file: IO[bytes]) -> bytes:
+    """The first block that is not ASCII, in whole characters."""
+    sample = next(
+        (block for block in iter(lambda: file.read(BLOCK), b"") if not block.isascii()), b""
+    )
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return sample[:2]
+    return sample + bytes(takewhile(lambda byte: 0x80 <= byte < 0xC0, file.read(3)))
+
+
+def is_another_script(sample: bytes) -> bool:
+    """Windows-1252 can read nearly any bytes, but its languages have no words of accents alone."""
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    return 2 * sum(len(run) for run in runs if len(set(run)) > 3) > sum(map(len, runs))
+
+
+def as_text_file(file: IO[bytes], encoding: str) -> TextIO:
+    try:
+        is_utf8 = codecs.lookup(encoding).name == "utf-8"
+        return io.TextIOWrapper(file, "utf-8-sig" if is_utf8 else encoding, newline="")
+    except LookupError as error:
+        raise AffrontError(f"unknown encoding '{encoding}' (--encoding)") from error
