@@ -1,9 +1,14 @@
+import bz2
 import csv
-import io
+import gzip
 import json
+import lzma
 from datetime import datetime
+from decimal import Decimal
 
+import numpy as np
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -13,8 +18,10 @@ from hypothesis import strategies as st
 
 from affront import AffrontError
 from affront.tables.reading import Hints, open_table
+from affront.tables.source import zstd
 from affront.tables.table import as_text
 from affront.tables.writing import Writer
+from saving import CASES, as_csv, posts_in, read, saved
 
 ROWS = [
     ["id", "comment", "note"],
@@ -24,39 +31,26 @@ ROWS = [
 ]
 
 
-def as_csv(rows=ROWS, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
-    return text.getvalue()
-
-
-def read(path, **hints):
-    with open_table(path, Hints(**hints)) as table:
-        batches = [
-            [as_text(cells).fill_null("").to_pylist() for cells in batch]
-            for batch in table.batches()
-        ]
-        return [table.names, *(list(row) for batch in batches for row in zip(*batch, strict=True))]
-
-
-def saved(tmp_path, content, name="posts.csv"):
-    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return tmp_path / name
-
+CLEAN = as_csv(ROWS)
+POSTS = ["Thanks, that helped", "you stupid idiot", "see you on Sunday"]
 
 SAVED_AS = {
-    "clean": as_csv(),
-    "BOM": as_csv().encode("utf-8-sig"),
-    "UTF-16": as_csv(delimiter="\t").encode("utf-16"),
-    "Windows-1252": as_csv().encode("cp1252"),
-    "semicolons": as_csv(delimiter=";"),
-    "CRLF": as_csv(lineterminator="\r\n"),
-    "all quoted": as_csv(quoting=csv.QUOTE_ALL),
+    "clean": CLEAN,
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": as_csv(ROWS, delimiter="\t").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "semicolons": as_csv(ROWS, delimiter=";"),
+    "CRLF": as_csv(ROWS, lineterminator="\r\n"),
+    "all quoted": as_csv(ROWS, quoting=csv.QUOTE_ALL),
     "empty rows": as_csv([[], ROWS[0], ["", "", ""], *ROWS[1:3], [], ROWS[3], [" "]]),
-    "a title": "Forum export, March\n\n" + as_csv(),
+    "a title": "Forum export, March\n\n" + CLEAN,
     "a padded title": as_csv([["Forum export", "", ""], ["Made by", "Ann", ""], *ROWS]),
-    "a sep line": "sep=;\n" + as_csv(delimiter=";"),
+    "a sep line": "sep=;\n" + as_csv(ROWS, delimiter=";"),
     "trailing separators": as_csv([[*row, ""] for row in ROWS]),
+    "details above": "# Exported: today\n# Source: forum\n" + CLEAN,
+    "many empty rows above": "\n" * 600 + CLEAN,
+    "colons": as_csv(ROWS, delimiter=":"),
+    "single quotes": as_csv(ROWS, quotechar="'", quoting=csv.QUOTE_ALL),
     "a short last row": as_csv([*ROWS[:3], ROWS[3][:2]]),
 }
 
@@ -95,12 +89,29 @@ def test_single_columns_are_not_split_at_commas(tmp_path):
         ("a.csv", "id,text\n1,fine\n2,well, no\n3,ok\n", "line 3 has 3 cells"),
         ("a.csv", 'id,text\n1,"a, b"\n2,"never closed\n3,ok\n', "line 3 has a quote"),
         ("a.csv", "", "it is empty"),
-        ("a.csv", as_csv().encode("utf-16-le"), "--encoding"),
-        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not a JSON object"),
+        ("a.csv", CLEAN.encode("utf-16-le"), "--encoding"),
+        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.xlsx", "not a workbook", "not an Excel workbook"),
         ("a.parquet", "not parquet", "cannot read"),
         ("a.xls", "old", "save it as .xlsx"),
+        ("a.csv", "id,text\n1,hello\nyou idiot\n2,ok\n", "line 3 has 1 cells"),
+        ("a.csv", "id,text\n1,hello\nyou idiot, go\n2,ok\n3,fine\n", "line 3 .* part of its post"),
+        ("a.csv", "text,label\nWell, you idiot\nfine by me,0\n", "line 2 .* part of its post"),
+        ("a.csv", "id,text,note\n1,Well, idiot,\n2,ok,x\n", "line 2 has 4 cells"),
+        ("a.csv", "1,comment\n2,you idiot\n", "--no-header"),
+        ("a.csv", "you idiot,none\nfine by me,0\n", "--no-header"),
+        ("a.csv", "you idiot\n\ncomment\nfine\n", "--no-header"),
+        ("a.csv", "Please like, comment, share\nWell, no, idiot\n", "--no-header"),
+        ("a.csv", "id,text\n1,ты полный идиот\n".encode("cp1251"), "--encoding"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "ended before"),
+        ("a.zst", zstd.compress(CLEAN.encode())[:-5], "ended before"),
+        ("a.json", '[{"text": "a"},', "cut short"),
+        ("a.json", "[" * 100_000, "nested too deeply"),
+        ("a.yaml", "- text: hello", "does not read .yaml"),
+        ("a.txt", "<comments><c>hello</c></comments>", "does not read XML"),
+        ("a.csv", "<!DOCTYPE html>\n<p>Sign in</p>", "does not read HTML"),
     ],
+    ids=lambda value: repr(value)[:30],
 )
 def test_a_file_that_cannot_be_read_says_why(tmp_path, name, content, cause):
     with pytest.raises(AffrontError, match=cause):
@@ -231,9 +242,173 @@ def test_json_and_parquet_keep_their_types(tmp_path):
         ("germeval2018/germeval2018.test.txt", 3532),
         ("germeval2018/germeval2018.training.txt", 5009),
         ("hasoc2019/english_dataset.tsv", 5852),
+        ("jigsaw-mt-sample/train_en.es.tsv", 10_000),
+        ("wassa2018/trial-v3.csv", 9591),
         ("jigsaw-sample/test_examples.csv", 101),
         ("olid/olid-training-v1.0.tsv", 13_240),
     ],
 )
 def test_public_files_lose_no_row(mirror, name, rows):
     assert len(read(mirror / name)) == rows + 1
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Please like, comment, subscribe"],
+        ["Please like, comment, subscribe", "You idiot, nobody asked, go"],
+        ["you idiot", "name, comment", "ok, fine"],
+        ["comment", "you idiot"],
+        ["like,comment,subscribe", "you idiot", "fine"],
+        ["<b>hello</b>", "<p>you idiot</p>"],
+        ["[deleted]", "{hello} you"],
+        ["12/03/2024, 10:00 - Ann: hello", "12/03/2024, 10:01 - Bo: you idiot"],
+    ],
+)
+def test_each_line_of_a_list_is_one_whole_post(tmp_path, lines):
+    assert posts_in(saved(tmp_path, "\n".join(lines), "posts.txt")) == lines
+
+
+@pytest.mark.parametrize(
+    ("rows", "header"),
+    [
+        ([[post] for post in POSTS], None),
+        ([["Forum export"], [], ["Comment"], *([post] for post in POSTS)], None),
+        ([["Beitrag"], *([post] for post in POSTS)], True),
+        ([[number, post] for number, post in enumerate(POSTS)], None),
+        ([["ann", post] for post in POSTS], None),
+        (list(zip(["ann", "bo", "cy"], POSTS, strict=True)), False),
+        ([["Wer", "Was"], *zip(["ann", "bo", "cy"], POSTS, strict=True)], True),
+        ([["Timestamp", "What did you think of it?"], *(["2024-05-01", p] for p in POSTS)], None),
+        ([["Made:", "today"], [], ["author", "comment"], *(["ann", p] for p in POSTS)], None),
+    ],
+)
+@pytest.mark.parametrize("name", ["posts.csv", "posts.xlsx"])
+def test_headers_and_titles(tmp_path, rows, header, name):
+    saved(tmp_path, as_csv(rows))
+    with xlsxwriter.Workbook(tmp_path / "posts.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    assert posts_in(tmp_path / name, header=header) == POSTS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,post\n1,10\n2,11\n",
+        "user,bio,said\nann,I love long walks,idiot\n",
+        "post,comment\nhello there my friend,idiot\n",
+    ],
+)
+def test_a_column_is_not_taken_for_the_posts_on_weak_signs(tmp_path, content):
+    with pytest.raises(AffrontError, match="--text"):
+        posts_in(saved(tmp_path, content))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "post"),
+    [
+        *(
+            ("cp1252", post)
+            for post in ["é", "Ça a été très élevé", "hyvää päivää", "“ok” – it’s €3…"]
+        ),
+        *(
+            (encoding, post)
+            for encoding in ["utf-8", "utf-8-sig", "utf-16"]
+            for post in ["é", "ты идиот", "你是个白痴", "ⓐ ¤¤§ z̶a̶l̶", "أنت غبي 🙂" * 9000]
+        ),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_other_languages(tmp_path, encoding, post):
+    assert posts_in(saved(tmp_path, f"id,text\n1,{post}\n".encode(encoding))) == [post]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("zst", zstd)]
+)
+def test_compressed_files_are_read_to_their_last_part(tmp_path, suffix, codec):
+    content = codec.compress(CLEAN[:30].encode()) + codec.compress(CLEAN[30:].encode())
+    assert read(saved(tmp_path, content, f"posts.csv.{suffix}")) == ROWS
+
+
+def test_zstandard_with_the_largest_window(tmp_path):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    content = packer.compress(CLEAN.encode()) + packer.flush()
+    assert read(saved(tmp_path, content, "posts.csv.zst")) == ROWS
+
+
+def test_missing_values_of_every_library_are_null():
+    missing = [
+        None,
+        float("nan"),
+        pd.NA,
+        pd.NaT,
+        np.datetime64("NaT"),
+        pa.scalar(None, pa.string()),
+    ]
+    assert as_text([*missing, pa.scalar("a")]).to_pylist() == [*[None] * len(missing), "a"]
+    assert as_text(pa.chunked_array([["a"], [None]])).to_pylist() == ["a", None]
+
+
+@pytest.mark.parametrize("name", ["out.json", "out.jsonl"])
+def test_json_output_is_valid(tmp_path, name):
+    batch = [[float("nan")], [{"a": [float("inf")]}], ["half \ud83d"], [Decimal("1.10")]]
+    Writer(tmp_path / name).write(["a", "a_3", "a", "b"], [batch, [[]] * 4, batch])
+    content = (tmp_path / name).read_text()
+    content = content if name == "out.json" else f"[{','.join(content.splitlines())}]"
+    record = {"a": None, "a_3": {"a": [None]}, "a_3_3": "half \ud83d", "b": "1.10"}
+    assert json.loads(content, parse_constant=pytest.fail) == [record, record]
+
+
+def test_no_rows_are_an_empty_json_array(tmp_path):
+    Writer(tmp_path / "out.json").write(["a"], [])
+    assert json.loads((tmp_path / "out.json").read_text()) == []
+
+
+def copied(source, target):
+    with open_table(source, Hints()) as table:
+        Writer(target).write(table.names, table.batches())
+    return target
+
+
+def test_a_workbook_keeps_links_and_number_formats(tmp_path):
+    _, _, link, code = openpyxl.load_workbook(
+        copied(CASES / "link.xlsx", tmp_path / "out.xlsx")
+    ).active[2]
+    assert (link.value, link.hyperlink.target) == ("open post", "https://x.example/post/1")
+    assert (code.value, code.number_format) == (7, "00000")
+
+
+def test_a_workbook_keeps_text_that_looks_like_its_own_markup(tmp_path):
+    source = CASES / "escapes.xlsx"
+    assert read(copied(source, tmp_path / "out.xlsx")) == read(source)
+
+
+def test_formulas_give_their_values_unless_they_are_posts(tmp_path):
+    formulas = [
+        ("=) you idiot", 0, "=) you idiot"),
+        ("=)", 0, "=)"),
+        ("=you are an idiot", "#NAME?", "=you are an idiot"),
+        ("=A2-A2", 0, "0"),
+        ('=IF(A2,"a b c")', "a b c", "a b c"),
+        ('=HYPERLINK("https://x.example/#1","open")', 0, "open"),
+    ]
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "text")
+        for number, (formula, result, _) in enumerate(formulas, 1):
+            sheet.write_formula(number, 0, formula, None, result)
+    assert posts_in(tmp_path / "in.xlsx") == [post for _, _, post in formulas]
+    link = openpyxl.load_workbook(copied(tmp_path / "in.xlsx", tmp_path / "out.xlsx")).active["A7"]
+    assert (link.hyperlink.target, link.hyperlink.location) == ("https://x.example/", "1")
+
+
+def test_a_second_sheet_that_could_be_more_posts_is_asked_about(tmp_path):
+    with pd.ExcelWriter(tmp_path / "in.xlsx") as book:
+        pd.DataFrame({"text": POSTS}).to_excel(book, sheet_name="May")
+        pd.DataFrame({"text": POSTS}).to_excel(book, sheet_name="June", header=False)
+    with pytest.raises(AffrontError, match="--sheet: May, June"):
+        posts_in(tmp_path / "in.xlsx")
+    assert posts_in(tmp_path / "in.xlsx", sheet="june") == POSTS

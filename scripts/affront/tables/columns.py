@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from affront.tables.cells import Column, as_values
@@ -27,7 +28,8 @@ MAYBE_POSTS = vocabulary(
 )
 NEVER_POSTS = vocabulary(
     "id ids name username user author sender from email date time timestamp url link bio location"
-    " label class category type kind lang language score rating status decision"
+    " autor auteur datum fecha label class category type kind lang language score"
+    " rating status decision"
 )
 OTHER_NAMES = vocabulary("title subject topic description note notes channel thread source index")
 
@@ -41,6 +43,7 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 
+@lru_cache(1024)
 def name_words(name: str) -> list[str]:
     """Of `snippet.textDisplay`: text, display."""
     name = name[-TELLING_CHARACTERS:].strip().removesuffix(":")
@@ -96,8 +99,12 @@ def is_prose(texts: Sequence[str]) -> bool:
         count > 3 or (count > 1 and not text.istitle())
         for count, text in zip(counts, texts, strict=True)
     )
-    is_labels = max(counts, default=0) < 3 and 3 * len(set(texts)) <= len(texts)
-    return 5 * phrases >= len(texts) and not is_labels
+    return 5 * phrases >= len(texts) and not is_labels(texts)
+
+
+def is_labels(texts: Sequence[str]) -> bool:
+    distinct = set(texts)
+    return 3 * len(distinct) <= len(texts) and all(word_count(text) < 3 for text in distinct)
 
 
 def post_columns(names: Sequence[str], sample: Sequence[Column]) -> list[int]:
@@ -106,6 +113,6 @@ def post_columns(names: Sequence[str], sample: Sequence[Column]) -> list[int]:
     texts = {at: texts_in(column) for at, column in cells.items()}
     worded = [at for at in texts if not all(map(is_code, texts[at]))]
     if named := [at for at in worded if names_posts(names[at])]:
-        return [at for at in named if is_prose(texts[at])] or named
+        return [at for at in named if not is_labels(texts[at])] or named
     blank = [at for at in cells if names_posts(names[at]) and not texts[at] and not any(cells[at])]
     return blank + [at for at in worded if may_name_posts(names[at]) or is_prose(texts[at])]

@@ -2,58 +2,64 @@
 
 import csv
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import dropwhile, islice, zip_longest
 
 import pyarrow as pa
 
 from affront.errors import AffrontError
-from affront.tables.columns import post_columns
+from affront.tables.columns import is_usual_name, post_columns, word_count
 from affront.tables.dialect import ONE_COLUMN, Dialect, Opener
 from affront.tables.grid import Layout, Row, Sample, filled, find_layout, from_rows
 from affront.tables.table import Hints, Table
 
 ESCAPED_QUOTE = re.compile(r'""|\\"')
+PROSAIC = (Dialect(","), Dialect(";"))  # whose separators sentences have too
 pack = partial(pa.array, type=pa.large_string())
 
 
 class Malformed(AffrontError):
     """The file does not fit the dialect."""
 
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]}. A cell with a separator, a line break or an opening quote must be in "
+            "quotes, with its own quotes doubled; --format lines scores each line whole"
+        )
+
 
 def read_delimited(text: Opener, dialect: Dialect, hints: Hints) -> Table:
     """A file is read as quoted unless that fails, or merges lines that are each a whole row."""
-    unquoted = replace(dialect, quoted=False)
+    unquoted = replace(dialect, quote=None)
     try:
         table, merges_lines = read_as(dialect, text, hints)
-    except Malformed as fault:
-        if not has_no_quoting(unquoted, text):
-            raise AffrontError(
-                f"{fault}. A cell with a separator, a line break or an opening quote must be in "
-                "quotes, with its own quotes doubled; --format lines scores each line whole"
-            ) from fault
+    except Malformed:
+        if not has_whole_lines(unquoted, text) or not has_bare_quotes(unquoted, text):
+            raise
     else:
-        if not (merges_lines and dialect.separator == "\t" and has_no_quoting(unquoted, text)):
+        if not (merges_lines and dialect.separator == "\t" and has_whole_lines(unquoted, text)):
             return table
     return read_as(unquoted, text, hints)[0]
 
 
-def has_no_quoting(dialect: Dialect, text: Opener) -> bool:
-    """Whether each line below any title is a whole row, and no cell was plainly put in quotes."""
+def has_whole_lines(dialect: Dialect, text: Opener) -> bool:
+    """Whether each line below any title is a full row, so that no cell need span two."""
     width = max(map(len, dialect.sample(text).values()))
     rows = (row for row in dialect.rows(text) if "".join(row).strip())
-    started = has_quotes = False
-    for row in rows:
-        started = started or len(row) == width
-        if started and len(row) != width:
-            return False
-        for cell in row:
-            if cell.startswith('"'):
-                has_quotes = True
-                if cell.endswith('"') and ESCAPED_QUOTE.search(cell[1:-1]):
-                    return False
-    return has_quotes
+    body = dropwhile(lambda row: len(row) < width and '"' not in "".join(row), rows)
+    return all(len(row) == width for row in body)
+
+
+def has_bare_quotes(dialect: Dialect, text: Opener) -> bool:
+    """Whether most of the cells that start with a quote were not put in quotes by a program."""
+    cells = (cell for row in dialect.rows(text) for cell in row if cell.startswith('"'))
+    by_program = Counter(
+        cell.endswith('"') and bool(ESCAPED_QUOTE.search(cell[1:-1]) or is_usual_name(cell[1:-1]))
+        for cell in cells
+    )
+    return by_program[False] > by_program[True]
 
 
 def read_as(dialect: Dialect, text: Opener, hints: Hints) -> tuple[Table, bool]:
@@ -73,10 +79,11 @@ def survey(dialect: Dialect, text: Opener, sample: Sample, layout: Layout) -> tu
     body = [row for at, row in sample.items() if at >= layout.start]
     model = layout.header or sorted(body, key=len)[(len(body) - 1) // 2]
     width = filled(model)[-1] + 1
-    first_column = [row[0] for row in body if len(row) >= len(model)]
-    posts_come_first = dialect.separator == ONE_COLUMN.separator or bool(
-        post_columns((layout.header or [""])[:1], [first_column])
-    )
+    columns = list(zip_longest(*body))[:width]
+    posts = post_columns([*(layout.header or []), *[""] * width][: len(columns)], columns)
+    posts_come_first = posts[:1] == [0] or dialect.separator == ONE_COLUMN.separator
+    seam = find_seam(body, posts[0], len(model)) if len(posts) == 1 and dialect in PROSAIC else None
+    cut, beside = seam or (0, 0)
     with text() as file:
         reader, height = dialect.reader(file), layout.start
         previous: Row = []
@@ -87,14 +94,26 @@ def survey(dialect: Dialect, text: Opener, sample: Sample, layout: Layout) -> tu
                     if is_overfull(row, len(model)) or (
                         not posts_come_first and is_remainder(row, previous, len(model))
                     ):
-                        raise Malformed(
-                            f"line {first_line(dialect, text, height)} has {len(row)} cells "
-                            f"where the table has {len(model)}"
-                        )
+                        fault = f"has {len(row)} cells where the table has {len(model)}"
+                        raise Malformed(f"line {first_line(dialect, text, height)} {fault}")
+                if 0 < cut < len(row) and row[cut][:1] == " " and word_count(row[beside]) > 1:
+                    fault = f"has what looks like a part of its post in column {beside + 1}"
+                    raise Malformed(f"line {first_line(dialect, text, height)} {fault}")
                 previous = row
         except csv.Error:
             raise bad_quote(dialect, text) from None
         return height, width, reader.line_num
+
+
+def find_seam(body: list[list[str]], posts: int, width: int) -> tuple[int, int] | None:
+    """Where an unquoted comma may cut a post and yet leave the right number of cells.
+
+    The cell that would start with a space, and the one beside the posts that would have words,
+    which it otherwise has not.
+    """
+    cut, beside = (posts + 1, posts + 1) if posts + 1 < width else (posts, posts - 1)
+    others = [row[beside] for row in body if len(row) > cut and row[cut][:1] != " "]
+    return (cut, beside) if others and all(word_count(cell) < 2 for cell in others) else None
 
 
 def is_overfull(row: Row, width: int) -> bool:

@@ -1,5 +1,6 @@
 """From rows of cells to a table: finding the header below any title, and dropping empty rows."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -22,6 +23,8 @@ Sample = dict[int, list[str]]  # the first rows that are not empty, by their pla
 
 LONGEST_TITLE = 20  # rows
 SAMPLE_CHARACTERS = 500_000  # each dialect is tried, which would be slow on 500 long posts
+NO_VALUE = {"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unknown"}
+TITLE = re.compile(r"^#|^sep=|\b(20\d\d|export(ed)?|report|comments|posts|survey)\b", re.I)
 
 
 @dataclass
@@ -46,26 +49,40 @@ def sample_of(rows: Iterable[Row]) -> Sample:
     return sample
 
 
+def wanted_names(hints: Hints) -> set[str]:
+    return {name_key(name) for name in hints.columns if not name.isdecimal()}
+
+
 def is_named(row: Row, hints: Hints) -> bool:
     """Whether a row has a name that the user gave, or a usual one for posts."""
-    wanted = {name_key(name) for name in hints.columns if not name.isdecimal()}
+    wanted = wanted_names(hints)
     return any(may_name_posts(cell) or name_key(cell) in wanted for cell in row if cell)
 
 
-def over_codes(row: Row, below: Sequence[Row]) -> list[str]:
-    """The row's cells that stand above a column of numbers, dates or ids."""
+def over_numbers(row: Row, below: Sequence[Row]) -> list[str]:
+    """The row's values that stand above a column of numbers or dates."""
     found = []
-    for at in filled(row):
+    for at, cell in enumerate(row):
         column = [other[at] for other in below[:50] if at < len(other) and other[at].strip()]
-        if 2 * sum(map(is_code, column)) > len(column):
-            found.append(row[at])
+        if name_key(cell) not in NO_VALUE and 2 * sum(map(is_number, column)) > len(column):
+            found.append(cell)
     return found
+
+
+def is_number(cell: str) -> bool:
+    return cell.lstrip(" +-.")[:1].isdecimal() and is_code(cell)
+
+
+def heads_numbers(row: Row, below: Sequence[Row]) -> bool:
+    above = over_numbers(row, below)
+    return 2 * sum(map(is_number, above)) < len(above)
 
 
 def is_sure_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row has two usual names, or words where the rows below have numbers."""
-    above = over_codes(row, below)
-    return sum(map(is_usual_name, row)) > 1 or 2 * sum(map(is_code, above)) < len(above)
+    names = sum(map(is_usual_name, row))
+    could_be_post = not names and any(word_count(cell) > 1 for cell in row)
+    return names > 1 or (heads_numbers(row, below) and not could_be_post)
 
 
 def find_layout(sample: Sample, hints: Hints) -> Layout:
@@ -87,7 +104,7 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     if hints.header is not None:
         verdict: bool | None = hints.header
     elif max(counts) == 1:
-        verdict = lone_column_verdict(row, at, set_apart, hints)
+        verdict = lone_column_verdict(rows[: at + 1], set_apart, hints)
     else:
         verdict = header_verdict(row, below, named is not None)
         titles_are_posts = any(count >= counts[at] for count in counts[:at]) and not set_apart
@@ -98,28 +115,27 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     return Layout(places[at] + 1, row, at) if verdict else Layout(places[0])
 
 
-def lone_column_verdict(row: Row, at: int, set_apart: bool, hints: Hints) -> bool | None:
-    name = "".join(row)
-    if name_key(name) in map(name_key, hints.columns) and not name.isdecimal():
+def lone_column_verdict(rows: Sequence[Row], set_apart: bool, hints: Hints) -> bool | None:
+    """Whether the last of the rows is a header, or None if it could be either."""
+    *above, name = ("".join(row) for row in rows)
+    if name_key(name) in wanted_names(hints) or (
+        may_name_posts(name) and all(map(TITLE.search, above))
+    ):
         return True
-    if at == 0:
-        return may_name_posts(name)
     return None if set_apart else False
 
 
 def header_verdict(row: Row, below: Sequence[Row], named: bool) -> bool | None:
-    """Whether the row is a header, or None if it could be either."""
     if is_sure_header(row, below):
         return True
-    if over_codes(row, below):
-        return None if named else False
+    if over_numbers(row, below):
+        return None if named or heads_numbers(row, below) else False
     if named:
-        return True
-    if any(word_count(cell) > 3 or is_code(cell) for cell in row) or any(
-        row[at] == other[at] for other in below for at in filled(row) if at < len(other)
-    ):
-        return False
-    return any(map(is_usual_name, row)) or None
+        return None if any(map(is_number, row)) else True
+    is_data = any(word_count(cell) > 3 or is_code(cell) for cell in row) or any(
+        row[at] == other[at] for at in filled(row) for other in below if at < len(other)
+    )
+    return False if is_data else None
 
 
 def undecided(row: Row, place: int) -> AffrontError:

@@ -11,6 +11,7 @@ BLOCK = 1 << 20
 LONGEST_TOKEN = 20  # but for strings: an error further from a block's end is a true one
 ASSIGNMENT = r"(?:(?:var|let|const) )?[\w.]+ ?= ?(?=[\[{])"  # some archives are scripts of data
 OPENING = re.compile(rf'\s*(?:{ASSIGNMENT})?(?:[\[\s]*\{{\s*"|\[\s*"|\[\s*\[\s*["\d])')
+ARRAY_LINES = re.compile(r"\s*\[[^\r\n]*\] *[\r\n]+\[")
 GAP = re.compile(r"[\s,;]*")
 
 
@@ -18,9 +19,10 @@ def json_values(file: TextIO) -> Iterator[Any]:
     decode, skip = json.JSONDecoder().raw_decode, GAP.match
     held, line, in_array, ended = file.read(BLOCK), 1, False, False
     at = start.end() if (start := re.match(rf"\s*{ASSIGNMENT}", held)) else 0
+    opens_arrays = not ARRAY_LINES.match(held, at)
     while True:
         at = skip(held, at).end()  # type: ignore[union-attr]
-        if held[at : at + 1] == ("]" if in_array else "["):
+        if opens_arrays and held[at : at + 1] == ("]" if in_array else "["):
             at, in_array = at + 1, not in_array
             continue
         if ended and at == len(held):

@@ -12,6 +12,7 @@ from typing import TextIO
 from affront.errors import AffrontError
 from affront.tables.delimited import pack
 from affront.tables.dialect import Opener
+from affront.tables.grid import wanted_names
 from affront.tables.source import as_text_file, find_encoding
 from affront.tables.table import Batch, Hints, Table, name_key
 
@@ -28,9 +29,7 @@ def has_header(first_line: str, hints: Hints) -> bool:
     """Only the user can say so: a post may well be the one word "comment"."""
     if hints.header is not None:
         return hints.header
-    return name_key(first_line) in {
-        name_key(name) for name in hints.columns if not name.isdecimal()
-    }
+    return name_key(first_line) in wanted_names(hints)
 
 
 def read_lines(text: Opener, hints: Hints) -> Table:

@@ -4,6 +4,7 @@ A record is an item of a list. Its place is the path of keys to that list, and i
 paths within it. So in `items.snippet.textDisplay`, the place may be `items`.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any
 
 from affront.errors import AffrontError
 from affront.tables.columns import (
-    is_code,
+    CODE,
     may_name_posts,
     name_key,
     name_words,
@@ -25,11 +26,12 @@ Keys = tuple[str, ...]
 Record = dict[str, Any]
 Survey = dict[Keys, dict[Keys, list[Any]]]  # by place and field, the first values
 
+NUMBERED = re.compile(r"\D+\d\d?")
 NESTED = frozenset({dict, list})
 # Lists so named repeat parts of a post or quote others. They are read only if the user asks.
 TRIMMINGS = vocabulary(
     "entities hashtags symbols urls mentions annotations spans tokens blocks attachments embeds"
-    " reactions includes flair richtext awardings options history versions"
+    " fragments files poll buttons reactions includes flair richtext awardings options history"
 )
 
 
@@ -62,7 +64,7 @@ def as_list(value: Any) -> list[Any] | None:
     if not isinstance(value, dict) or not value:
         return value if isinstance(value, list) else None
     inner = value.values()
-    if all(map(is_code, value)) or (
+    if is_keyed_by_id(value) or (
         len(value) > 1
         and all(isinstance(item, dict) and any(map(names_posts, item)) for item in inner)
         and not any(map(is_field_name, value))
@@ -76,14 +78,25 @@ def as_list(value: Any) -> list[Any] | None:
     return None
 
 
+def is_keyed_by_id(value: Record) -> bool:
+    """Plain values under `q1` and `q2` are a record's fields."""
+    return all(map(CODE.search, value)) and (
+        NESTED.issuperset(map(type, value.values())) or not all(map(NUMBERED.fullmatch, value))
+    )
+
+
 def is_field_name(key: str) -> bool:
     return may_name_posts(key) or key in ("data", "snippet", "parent", "quoted", "original")
 
 
 def as_rows(document: Any) -> list[Record] | None:
-    """The rows of an object that holds a table column by column, as pandas writes it."""
+    """The rows of an object that holds a table by its columns, in the ways that pandas does."""
     if not isinstance(document, dict) or not document:
         return None
+    with suppress(KeyError, TypeError, ValueError):
+        if all(isinstance(row, list) for row in document["data"]):
+            names = list(map(str, document["columns"]))
+            return [dict(zip(names, row, strict=True)) for row in document["data"]]
     columns = [
         list(column.values()) if isinstance(column, dict) and as_list(column) else column
         for column in document.values()
@@ -109,7 +122,8 @@ def walk(value: Any, place: Keys = ()) -> Iterator[tuple[Keys, Record, dict[Keys
             for item in inner:
                 yield from walk(item, place + keys)
     elif items and NESTED.isdisjoint(map(type, items)):
-        yield from walk({f"column{number}": cell for number, cell in enumerate(items, 1)}, place)
+        row = {f"column{number}": cell for number, cell in enumerate(items, 1)}
+        yield place, row, {(name,): cell for name, cell in row.items()}
     else:
         for item in items:
             yield from walk(item, place)
@@ -167,33 +181,40 @@ def candidates(fields: dict[Keys, list[Any]]) -> list[Keys]:
     return shallowest(found) if all(names_posts(keys[-1]) for keys in found) else found
 
 
-def find_posts(found: Survey, hints: Hints) -> dict[Keys, list[Keys]]:
+def named_posts(found: Survey, hints: Hints) -> dict[Keys, list[Keys]]:
+    """As `find_posts`, from the user's paths. Those of labels count only if no other is given."""
+    named = [paths for wanted in hints.columns if (paths := matching(found, wanted))]
+    prose = [
+        paths for paths in named if any(candidates({keys: found[at][keys]}) for at, keys in paths)
+    ]
+    places = defaultdict(list)
+    for place, keys in next(iter(prose + named), []):
+        places[place].append(keys)
+    return {place: shallowest(fields) for place, fields in places.items()}
+
+
+def find_posts(found: Survey) -> dict[Keys, list[Keys]]:
     """The places whose records are posts, each with the fields that could be their text."""
-    places = {place: candidates(found[place]) for place in found if not is_trimming(place)}
-    places = {place: fields for place, fields in places.items() if fields}
-    for wanted in hints.columns:
-        named = defaultdict(list)
-        for place, keys in matching(found, wanted):
-            named[place].append(keys)
-        # The user names the labels too, and beside those, the posts may be in other places as well.
-        if (len(hints.columns) == 1 and named) or any(
-            post_columns([keys[-1]], [found[place][keys]])
-            for place in named
-            for keys in named[place]
-        ):
-            return {place: shallowest(fields) for place, fields in named.items()}
+    places = {
+        place: fields
+        for place in found
+        if not is_trimming(place) and (fields := candidates(found[place]))
+    }
+    sizes = {place: len(found[place][fields[0]]) for place, fields in places.items()}
+    # Other prose is passed over, unless there is more of it than of what is named for posts.
+    most = max((sizes[at] for at in places if names_posts(places[at][0][-1])), default=0)
+    places = {
+        place: fields
+        for place, fields in places.items()
+        if sizes[place] > most or any(may_name_posts(keys[-1]) for keys in fields)
+    }
+    fields = [keys for fields in places.values() for keys in fields]
+    if len(places) > 1 and len({keys[-1] for keys in fields}) > 1:
+        raise which_field(map(dotted, fields))
+    largest = max(found, key=lambda place: max(map(len, found[place].values())))
+    return places or {largest: [keys for keys in found[largest] if len(keys) > 1]}
 
-    def size(place: Keys) -> int:
-        return len(found[place][places[place][0]])
 
-    with suppress(ValueError):  # none is named for posts
-        most = max(size(place) for place in places if names_posts(places[place][0][-1]))
-        places = {
-            place: fields
-            for place, fields in places.items()
-            if size(place) > most or any(may_name_posts(keys[-1]) for keys in fields)
-        }
-    if len(places) > 1 and len({keys[-1] for fields in places.values() for keys in fields}) > 1:
-        paths = [f"'{dotted(place + keys)}'" for place in places for keys in places[place]]
-        raise AffrontError(f"say where the posts are, with --text: {', '.join(paths[:20])}")
-    return places or {max(found, key=lambda place: max(map(len, found[place].values()))): []}
+def which_field(names: Iterable[str]) -> AffrontError:
+    listed = ", ".join(f"'{name}'" for name in list(dict.fromkeys(names))[:20])
+    return AffrontError(f"say which field has the posts, with --text: {listed}")

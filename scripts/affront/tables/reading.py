@@ -35,8 +35,9 @@ UNREAD = re.compile(
     "xls|xlsb|ods|numbers|docx?|odt|rtf|pdf|zip|7z|rar|tar|tgz|xml|x?html?|rss|atom|ya?ml|toml|sql"
     "|sqlite3?|db|mbox|eml|srt|vtt|arrow|feather|avro|orc|pkl|pickle|rds|dta|sav"
 )
+TAGS_IN_POSTS = rb"(?:[abipu]|br|em|[ou]l|h\d|div|span|strong|blockquote|user|html)\b"
 UNREAD_OPENINGS = {
-    "XML": rb"<\?xml|<([\w:]+)[^<>]*>\s*\n\s*<\w|<(rss|feed)\b",
+    "XML": rb"<\?xml|<(?!" + TAGS_IN_POSTS + rb")\w[^<>]*>(\s*\n\s*)?<\w",
     "HTML": rb"(?i)<!doctype|<html",
     "PDF": rb"%PDF-",
     "RTF": rb"\{\\rtf",
@@ -80,8 +81,8 @@ def check_replaceable(path: Path, out: Path, format: str, lost: list[str]) -> No
     status = os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()
     if not (out.exists() and os.path.samestat(status, out.stat())):
         return
-    if {format_of(name) for name in (path, out) if name != STANDARD_INPUT} != {format}:
-        lost = [*lost, "its format"]
+    if {format_of(name) for name in (path, out.resolve()) if name != STANDARD_INPUT} != {format}:
+        lost = list(dict.fromkeys([*lost, "its format"]))
     if lost:
         raise AffrontError(
             f"{out} is the input, and would lose {' and '.join(lost)}; name another file"
@@ -150,7 +151,10 @@ def read_file(path: Path, kind: str, hints: Hints) -> Table:
         with binary() as file:
             encoding = hints.encoding or find_encoding(file)
         text = opener(binary, encoding)
-        table = text_reader(text, kind, hints)(text, hints=hints)
+        reader = text_reader(text, kind, hints)
+        table = reader(text, hints=hints)
+        if reader is read_json and kind not in ("json", "jsonl"):
+            table.left_out.append("its format")
         if encoding == "cp1252" and not hints.encoding:
             table.remarks.append("read it as Windows-1252 (see --encoding)")
     if decompress:

@@ -17,6 +17,7 @@ Batch = list[Column]
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 8_000_000
 SAMPLE_ROWS = 500
+MOST_COLUMNS = 16_384
 
 
 @dataclass
