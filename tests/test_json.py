@@ -81,6 +81,14 @@ def test_labels_and_groups_by_dotted_path(tmp_path, name, verdict):
         assert cells(table, table.position("Mod.By.ID", "--group")) == ["7"] * 3
 
 
+def test_posts_take_a_named_field_from_their_thread(tmp_path):
+    threads = [{"id": "t1", "comments": RECORDS[:2]}, {"id": "t2", "comments": RECORDS[2:]}]
+    path = saved(tmp_path, json.dumps({"threads": threads}), "a.json")
+    with open_table(path, Hints(["threads.id"])) as table:
+        assert cells(table, table.text_position(None)) == POSTS
+        assert cells(table, table.position("threads.id", "--group")) == ["t1", "t1", "t2"]
+
+
 @pytest.mark.parametrize("orient", ["columns", "index", "split", "records", "values", "table"])
 def test_every_layout_of_pandas(tmp_path, orient):
     pd.DataFrame(RECORDS).assign(by="ann").to_json(tmp_path / "a.json", orient=orient)

@@ -103,6 +103,7 @@ def test_single_columns_are_not_split_at_commas(tmp_path):
         ("a.csv", "you idiot\n\ncomment\nfine\n", "--no-header"),
         ("a.csv", "Please like, comment, share\nWell, no, idiot\n", "--no-header"),
         ("a.csv", "id,text\n1,ты полный идиот\n".encode("cp1251"), "--encoding"),
+        ("a.csv", "id,text\n1,ça a été\n2,".encode() + b"\xe9", "not wholly UTF-8"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], "ended before"),
         ("a.zst", zstd.compress(CLEAN.encode())[:-5], "ended before"),
         ("a.json", '[{"text": "a"},', "cut short"),
@@ -391,7 +392,9 @@ def test_formulas_give_their_values_unless_they_are_posts(tmp_path):
         ("=) you idiot", 0, "=) you idiot"),
         ("=)", 0, "=)"),
         ("=you are an idiot", "#NAME?", "=you are an idiot"),
+        ("=( you idiot", 0, "=( you idiot"),
         ("=A2-A2", 0, "0"),
+        ("=COUNTIF(A:A, Posts[first name])", 0, "0"),
         ('=IF(A2,"a b c")', "a b c", "a b c"),
         ('=HYPERLINK("https://x.example/#1","open")', 0, "open"),
     ]
@@ -401,7 +404,7 @@ def test_formulas_give_their_values_unless_they_are_posts(tmp_path):
         for number, (formula, result, _) in enumerate(formulas, 1):
             sheet.write_formula(number, 0, formula, None, result)
     assert posts_in(tmp_path / "in.xlsx") == [post for _, _, post in formulas]
-    link = openpyxl.load_workbook(copied(tmp_path / "in.xlsx", tmp_path / "out.xlsx")).active["A7"]
+    link = openpyxl.load_workbook(copied(tmp_path / "in.xlsx", tmp_path / "out.xlsx")).active["A9"]
     assert (link.hyperlink.target, link.hyperlink.location) == ("https://x.example/", "1")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from affront.tables.cells import Column, as_values
+from affront.tables.cells import Column, as_values, spell
 
 PREFIX = "pred_"  # of the columns that scoring adds
 TELLING_CHARACTERS = 300  # enough of a cell to tell prose from codes
@@ -89,7 +89,8 @@ def is_code(cell: str) -> bool:
 
 
 def texts_in(cells: Sequence[Any]) -> list[str]:
-    return [cell for cell in cells if isinstance(cell, str) and cell.strip()]
+    texts = (spell(cell) for cell in cells if isinstance(cell, str | bytes))
+    return [text for text in texts if text and text.strip()]
 
 
 def is_prose(texts: Sequence[str]) -> bool:

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from affront.errors import AffrontError
@@ -35,6 +36,7 @@ TRIMMINGS = vocabulary(
 )
 
 
+@lru_cache(1024)
 def is_trimming(place: Keys) -> bool:
     return any(not TRIMMINGS.isdisjoint(name_words(key)) for key in place)
 
@@ -190,7 +192,14 @@ def named_posts(found: Survey, hints: Hints) -> dict[Keys, list[Keys]]:
     places = defaultdict(list)
     for place, keys in next(iter(prose + named), []):
         places[place].append(keys)
+    with suppress(AffrontError):  # a thread's id, say, with the posts inside the thread
+        if places and not prose and all(is_inside(at, places) for at in find_posts(found)):
+            return {}
     return {place: shallowest(fields) for place, fields in places.items()}
+
+
+def is_inside(place: Keys, others: Iterable[Keys]) -> bool:
+    return any(len(other) < len(place) and place[: len(other)] == other for other in others)
 
 
 def find_posts(found: Survey) -> dict[Keys, list[Keys]]:

@@ -130,14 +130,22 @@ def is_lines(opening: bytes, kind: str, hints: Hints) -> bool:
                 binary_format(opening, kind, hints) is None
                 and not has_header(text().readline(), hints)
                 and text_reader(text, kind, hints) is read_lines
+                and (kind == "lines" or not could_start_table(text, hints))
             )
     return False
 
 
+def could_start_table(text: Opener, hints: Hints) -> bool:
+    return bool(hints.columns) or find_dialect(text, hints, is_table=True) != ONE_COLUMN
+
+
 def read_file(path: Path, kind: str, hints: Hints) -> Table:
-    with path.open("rb") as file:
-        decompress = decompressor(file.read(10))
-    binary: Binary = partial(decompress, path) if decompress else partial(path.open, "rb")
+    with path.open("rb") as stored:
+        decompress = decompressor(stored.read(10))
+
+    def binary() -> IO[bytes]:
+        return decompress(path) if decompress else path.open("rb")
+
     with binary() as file:
         found = binary_format(file.read(1000), kind, hints)
     if found == "parquet":

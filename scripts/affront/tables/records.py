@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 from affront.errors import AffrontError
@@ -20,6 +20,7 @@ from affront.tables.nesting import (
     candidates,
     dotted,
     find_posts,
+    is_inside,
     is_trimming,
     matching,
     named_posts,
@@ -46,37 +47,46 @@ class Rows:
         self.posts = named or find_posts(found)
         self.roots = list(named) or [()]  # below these, whatever has a text field is a post too
         self.texts = list(dict.fromkeys(keys for fields in self.posts.values() for keys in fields))
-        self.wanted = {
-            wanted: min(fields, key=len)
-            for wanted in hints.columns
-            if (fields := [keys for at, keys in matching(found, wanted) if at in self.posts])
-        }
-        others = (keys for place in self.posts for keys in candidates(found[place]))
-        self.names = {keys: dotted(keys) for keys in (*self.texts, *self.wanted.values(), *others)}
+        others = [keys for place in self.posts for keys in candidates(found[place])]
+        self.names = {keys: dotted(keys) for keys in self.texts + others}
         if len(self.posts) > 1:  # replies have their text under the same key, but maybe less deep
             self.names |= dict.fromkeys(self.texts, dotted(self.texts[0]))
+        self.aliases: dict[str, str] = {}
+        self.inherited: dict[str, tuple[Keys, Keys]] = {}  # fields of what encloses the posts
+        for wanted in hints.columns:
+            paths = matching(found, wanted)
+            if own := [keys for at, keys in paths if at in self.posts]:
+                keys = min(own, key=len)
+                self.aliases[wanted] = self.names.setdefault(keys, dotted(keys))
+            elif paths and all(is_inside(at, paths[0][:1]) for at in self.posts):
+                self.inherited[wanted] = paths[0]
         self.reshaped = False  # whether any row is other than a top-level object as it stood
 
     def of(self, values: Iterable[Any]) -> Iterator[Record]:
-        usual = self.texts[0][0] if self.posts.get(()) else None
+        is_plain = list(self.posts) == [()] and all(len(keys) == 1 for keys in self.names)
+        text = self.texts[0][0] if is_plain and len(self.texts) == 1 else None
         for value in values:
-            is_flat = type(value) is dict and NESTED.isdisjoint(map(type, value.values()))
-            if is_flat and usual in value:
+            # The usual record, which is a row as it stands.
+            if type(value) is dict and type(value.get(text)) is str and not has_inside(value, text):
                 yield value
             else:
                 yield from self.within(value)
 
     def within(self, value: Any) -> Iterator[Record]:
-        found = [(record, fields) for at, record, fields in walk(value) if self.is_post(at, fields)]
+        found, latest = [], {}
+        for place, record, fields in walk(value):
+            latest[place] = fields
+            if self.is_post(place, fields):
+                added = {name: fields[keys] for keys, name in self.names.items() if keys in fields}
+                for name, (above, keys) in self.inherited.items():
+                    added[name] = latest.get(above, {}).get(keys)
+                found.append((record, added))
         self.reshaped |= len(found) != 1 or found[0][0] is not value
         replies = {id(record) for record, _ in found}
-        for record, fields in found:
-            row = without(record, replies) if len(found) > 1 else dict(record)
-            for keys, name in self.names.items():
-                if keys in fields and (row.get(name) is None or isinstance(row[name], list)):
-                    self.reshaped |= row.get(name) is not None
-                    row[name] = fields[keys]
-            yield row
+        for record, added in found:
+            row = without(record, replies) if len(found) > 1 else record
+            self.reshaped |= any(isinstance(row.get(name), list) for name in added)  # pieces
+            yield row | added
 
     def is_post(self, place: Keys, fields: dict[Keys, Any]) -> bool:
         return place in self.posts or (
@@ -86,6 +96,18 @@ class Rows:
                 for root in self.roots
             )
         )
+
+
+def has_inside(value: Record | list[Any], key: str | None) -> bool:
+    """Whether an object within the value, and outside its trimmings, has that key."""
+    for name, inner in value.items() if isinstance(value, dict) else zip(repeat(""), value):
+        if (
+            type(inner) in NESTED
+            and not is_trimming((name,))
+            and (key in inner or has_inside(inner, key))
+        ):
+            return True
+    return False
 
 
 def without(value: Any, replies: set[int]) -> Any:
@@ -132,8 +154,7 @@ def read_json(text: Opener, hints: Hints) -> Table:
         while batch := list(islice(stream, size)):
             yield [[row.get(name) for row in batch] for name in names]
 
-    table = Table(list(names), batches, count)
-    table.aliases = {wanted: rows.names[keys] for wanted, keys in rows.wanted.items()}
+    table = Table(list(names), batches, count, aliases=rows.aliases)
     if rows.reshaped or by_column:
         table.left_out.append("its nesting")
     if places := [f"'{dotted(place)}'" for place in rows.posts if place]:

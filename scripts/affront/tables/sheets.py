@@ -30,9 +30,9 @@ from affront.tables.grid import (
 from affront.tables.table import Hints, Table
 
 LONGEST_NOTES = 10  # rows: a longer sheet of prose could be more posts
-QUOTED = re.compile(r""""[^"]*"|'[^']*'!""")
-WORDS = re.compile(r"[^\W\d][,.!?]? +[^\W\d]")
-COMPUTED = re.compile(r"\w\(|[A-Z]\$?\d|\[|^=[\d(]")
+NAMES = re.compile(r""""[^"]*"|'[^']*'!|\[[^][]*(?=\])""")  # where a true formula may have words
+WORDS = re.compile(r"[^\W\d]{2} +[^\W\d]{2}")
+COMPUTED = re.compile(r"\w\(|[A-Z]\$?\d|\[|^=\(?\d")
 HYPERLINK = re.compile(r'=HYPERLINK\("([^"]+)"(?:[,;] ?"([^"]*)")?', re.IGNORECASE)
 # What a workbook may hold besides its cells' values, number formats and links.
 OTHER_PARTS = re.compile("comments|drawing|vba|pivot|/tables/", re.IGNORECASE)
@@ -126,7 +126,10 @@ def read_sheets(file: IO[bytes]) -> list[Sheet]:
         sheet.reset_dimensions()  # many exporters record a wrong size
         rows, formulas = [], []
         for number, cells in enumerate(sheet.rows):
-            rows.append([None if cell.value is None else read_cell(cell) for cell in cells])
+            row = [None if cell.value is None else read_cell(cell) for cell in cells]
+            while row and row[-1] is None:  # cells may be coloured up to the sheet's edge
+                row.pop()
+            rows.append(row)
             formulas += [(number, at) for at, cell in enumerate(cells) if cell.data_type == "f"]
         if formulas:
             if not hasattr(computed, "wb"):
@@ -147,12 +150,14 @@ def read_cell(cell: Any) -> Any:
 
 def read_formula(formula: Any, result: Any) -> Any:
     """Its last value. But programs store the post "=) hi" as a formula, with no value or a 0."""
-    if not isinstance(formula, str):
+    if not isinstance(formula, str):  # an array formula
         return read_cell(result)
-    has_result = result.value not in (None, 0) and result.data_type != "e"
+    has_result = result.data_type == "b" or (
+        result.value not in (None, 0) and result.data_type != "e"
+    )
     if link := HYPERLINK.match(formula):
         return Styled(bare(read_cell(result)) if has_result else link[2] or link[1], link=link[1])
-    code = QUOTED.sub("", formula)
+    code = NAMES.sub("", formula)
     is_text = (
         result.value is None
         or WORDS.search(code)

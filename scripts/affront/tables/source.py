@@ -10,7 +10,6 @@ import re
 import sys
 import zlib
 from collections.abc import Callable
-from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any, TextIO
 
@@ -60,8 +59,8 @@ def find_encoding(file: IO[bytes]) -> str:
         sample, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     found = [name for name in ENCODINGS if any(name in fit.could_be_from_charset for fit in fits)]
-    if not found or (found[0] == "cp1252" and is_another_script(sample)):
-        raise UnicodeError("it is not UTF-8, UTF-16 or Windows-1252")
+    if not found or (found[0] == "cp1252" and is_garbled(sample)):
+        raise UnicodeError("it is not wholly UTF-8, UTF-16 or Windows-1252")
     return found[0]
 
 
@@ -72,18 +71,21 @@ def telling_bytes(file: IO[bytes]) -> bytes:
     )
     if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return sample[:2]
-    return sample + bytes(takewhile(lambda byte: 0x80 <= byte < 0xC0, file.read(3)))
+    return sample + re.split(rb"[^\x80-\xbf]", file.read(3))[0]
 
 
-def is_another_script(sample: bytes) -> bool:
-    """Windows-1252 can read nearly any bytes, but its languages have no words of accents alone."""
+def is_garbled(sample: bytes) -> bool:
+    """Windows-1252 reads nearly any bytes: words of accents alone, or UTF-8 with a stray byte."""
     runs = re.findall(rb"[\x80-\xff]+", sample)
-    return 2 * sum(len(run) for run in runs if len(set(run)) > 3) > sum(map(len, runs))
+    foreign = (run for run in runs if len(set(run)) > 3 or run.decode(errors="ignore"))
+    return 2 * sum(map(len, foreign)) > sum(map(len, runs))
 
 
-def as_text_file(file: IO[bytes], encoding: str) -> TextIO:
+def as_text_file(binary: IO[bytes], encoding: str) -> TextIO:
     try:
-        is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        return io.TextIOWrapper(file, "utf-8-sig" if is_utf8 else encoding, newline="")
+        file = io.TextIOWrapper(binary, encoding, newline="")
     except LookupError as error:
         raise AffrontError(f"unknown encoding '{encoding}' (--encoding)") from error
+    if file.read(1) != "\ufeff":
+        file.seek(0)
+    return file

@@ -62,7 +62,7 @@ class Table:
             return self.position(wanted, "--text")
         if len(self.names) == 1:
             return 0
-        batch = next(self.batches(), [[]] * len(self.names))
+        batch: Batch = next(self.batches(), [[]] * len(self.names))
         found = post_columns(self.names, [column[:SAMPLE_ROWS] for column in batch])
         if len(found) != 1:
             raise AffrontError(f"say which column has the posts, with --text. {self.listing()}")
