@@ -115,7 +115,7 @@ def test_the_queue_keeps_its_columns_types(score, tmp_path, count):
     table = pa.table(
         {
             "id": pa.array([1, None], pa.int8()),
-            "text": ["a calm day", "you stupid idiot"],
+            "text": pa.array(["a calm day", "you stupid idiot"], pa.string_view()),
             "day": [date(2024, 5, 1)] * 2,
             "fee": [Decimal("1.10")] * 2,
             "tags": [["a"], []],

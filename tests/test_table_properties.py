@@ -8,7 +8,7 @@ from contextlib import suppress
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from affront import AffrontError
@@ -72,8 +72,9 @@ def table_of(posts, names):
 
 
 def check(path, posts, names=(), header=True, separator=""):
-    # Two files have the same bytes as others that mean something else. The manual names both.
+    # These have the same bytes as files that mean something else. The manual lists them.
     assume(header or names != ["text"] or not may_name_posts(posts[0]))
+    assume(header or not separator or not posts[0].startswith(" "))
     assume(separator != "\t" or not any("\n" in post and "\t" in post for post in posts))
     try:
         found = posts_in(path)
@@ -83,6 +84,11 @@ def check(path, posts, names=(), header=True, separator=""):
         assert found == posts
 
 
+@example(["you idiot", "comment"], ["id", "text"], False, ",", csv.QUOTE_MINIMAL, "utf-8")
+@example(["you;idiot", "a;b", "c;d"], ["text"], True, ",", csv.QUOTE_MINIMAL, "utf-8")
+@example([";you idiot\n;"], ["id", "text"], False, ",", csv.QUOTE_MINIMAL, "utf-8")
+@example(["you idiot\t"], ["id", "text"], False, ",", csv.QUOTE_MINIMAL, "utf-8")
+@example(["you idiot\n", "fine"], ["text", "id"], False, "\t", csv.QUOTE_MINIMAL, "utf-8")
 @given(POSTS, LAYOUTS, st.booleans(), SEPARATORS, QUOTINGS, ENCODINGS)
 def test_written_by_csv(folder, posts, names, header, separator, quoting, encoding):
     assume(header or names != ["text"] or not set("".join(posts)) & set(",;|\t") - {separator})

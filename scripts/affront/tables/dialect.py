@@ -14,6 +14,7 @@ from affront.tables.grid import (
     LONGEST_TITLE,
     Row,
     Sample,
+    filled,
     heads_numbers,
     is_named,
     is_sure_header,
@@ -72,10 +73,8 @@ def find_dialect(text: Opener, hints: Hints, is_table: bool) -> Dialect:
 
 def readings(separator: str, text: Opener) -> Iterator[tuple[Dialect, Sample]]:
     plain = Dialect(separator, quote=None).sample(text)
-    split = [row[1:] for row in plain.values() if any(row[1:])]
-    padded = separator not in "\t " and 2 * sum(
-        row[0].startswith(" ") and row[-1][:1] in " " for row in split
-    ) > len(split)
+    spaced = [row[1][:1] == " " and row[-1][:1] in " " for row in plain.values() if any(row[1:])]
+    padded = separator not in "\t " and 2 * sum(spaced) > len(spaced) and spaced[0]
     first = next(iter(plain.values()), [""])
     quote = "'" if len(first) > 1 and all(re.fullmatch(r"'\w+'", cell) for cell in first) else '"'
     dialect, quoted = Dialect(separator, quote, padded), None
@@ -114,6 +113,8 @@ def shape_of(dialect: Dialect, rows: list[Row], hints: Hints) -> Shape:
     top = rows[:LONGEST_TITLE] if hints.header is not False else []
     named = next((at for at, row in enumerate(top) if len(row) > 1 and is_named(row, hints)), None)
     widths = [len(row) for row in rows]
+    if named and named == len(rows) - 1 and widths[named] == widths[named - 1]:
+        named = None  # the last post of a table that has no header
     at = widths.index(max(multimode(widths))) if named is None else named
     in_prose = dialect.padded or all(cell[:1] == " " for cell in rows[at][1:])
     return Shape(at, rows[at], rows[at + 1 :], named is not None, in_prose)
@@ -121,7 +122,7 @@ def shape_of(dialect: Dialect, rows: list[Row], hints: Hints) -> Shape:
 
 def plausibility(
     dialect: Dialect, sample: Sample, hints: Hints, is_table: bool
-) -> tuple[bool, bool, float] | None:
+) -> tuple[float, ...] | None:
     """None unless the rows read as a table. If none does, each line is scored whole."""
     rows: list[Row] = list(sample.values())
     if not rows or len((shape := shape_of(dialect, rows, hints)).row) == 1:
@@ -135,11 +136,18 @@ def plausibility(
         fits: bool | None = is_plain and shape.sure and shape.agreement == 1
     elif shape.named:
         fits = fits_named(shape, rows[0], is_table, bool(hints.header))
+    elif shape.at and is_named(rows[0], hints) and not shape.sure:
+        fits = False  # one column, under its name
     else:
         fits = fits_unnamed(shape, dialect, is_table, bool(hints.header))
     if fits is None:
         raise undecided(shape.row, list(sample)[shape.at])
-    return (shape.named, shape.sure, shape.agreement) if fits else None
+    if not fits:
+        return None
+    # The wrong separator leaves quotes in the cells, and numbers joined to words.
+    quotes = "".join(shape.row).count('"')
+    numbers = sum(map(str.isdecimal, shape.row))
+    return -quotes, shape.named, shape.sure, shape.agreement, numbers, len(filled(shape.row))
 
 
 def fits_named(shape: Shape, first: Row, is_table: bool, has_header: bool) -> bool | None:

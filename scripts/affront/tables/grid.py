@@ -108,7 +108,7 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     else:
         verdict = header_verdict(row, below, named is not None)
         titles_are_posts = any(count >= counts[at] for count in counts[:at]) and not set_apart
-        if verdict and titles_are_posts:
+        if verdict is not False and titles_are_posts:
             verdict = None if is_sure_header(row, below) else False
     if verdict is None:
         raise undecided(row, places[at])
@@ -118,11 +118,10 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
 def lone_column_verdict(rows: Sequence[Row], set_apart: bool, hints: Hints) -> bool | None:
     """Whether the last of the rows is a header, or None if it could be either."""
     *above, name = ("".join(row) for row in rows)
-    if name_key(name) in wanted_names(hints) or (
-        may_name_posts(name) and all(map(TITLE.search, above))
-    ):
-        return True
-    return None if set_apart else False
+    if not above or name_key(name) in wanted_names(hints):
+        return is_named([name], hints)
+    signs = set_apart, all(map(TITLE.search, above))
+    return True if all(signs) else None if any(signs) else False
 
 
 def header_verdict(row: Row, below: Sequence[Row], named: bool) -> bool | None:

@@ -157,7 +157,7 @@ def read_json(text: Opener, hints: Hints) -> Table:
     table = Table(list(names), batches, count, aliases=rows.aliases)
     if rows.reshaped or by_column:
         table.left_out.append("its nesting")
-    if places := [f"'{dotted(place)}'" for place in rows.posts if place]:
+    if places := [f"'{dotted(at)}'" for at in rows.posts if at and not is_inside(at, rows.posts)]:
         table.remarks.append(f"found posts under {', '.join(places[:5])}")
     return table
 

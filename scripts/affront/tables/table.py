@@ -74,9 +74,12 @@ class Table:
 
 
 def taken(column: Column, rows: list[int]) -> Column:
-    if isinstance(column, pa.Array):
+    if not isinstance(column, pa.Array):
+        return [column[row] for row in rows]
+    try:
         return column.take(pa.array(rows, pa.int64()))
-    return [column[row] for row in rows]
+    except pa.ArrowNotImplementedError:  # string views
+        return pa.array(taken(column.to_pylist(), rows), column.type)
 
 
 def concatenated(batches: Sequence[Batch]) -> Batch:

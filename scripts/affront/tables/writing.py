@@ -116,12 +116,12 @@ def distinct(names: Sequence[str]) -> list[str]:
 def write_json(
     file: IO[bytes], names: Sequence[str], batches: Iterable[Batch], as_array: bool
 ) -> None:
-    before, between, after = ("[\n", ",\n", "") if as_array else ("", "\n", "\n")
+    before, between, after = ("[\n", ",\n", "") if as_array else ("", "", "\n")
     for batch in batches:
-        rows = zip(*map(as_values, batch), strict=True)
-        if records := between.join(as_json(dict(zip(names, row, strict=True))) for row in rows):
-            file.write(f"{before}{records}{after}".encode(errors="backslashreplace"))
-            file.flush()
-            before = between if as_array else ""
+        for row in zip(*map(as_values, batch), strict=True):
+            record = as_json(dict(zip(names, row, strict=True)))
+            file.write(f"{before}{record}{after}".encode(errors="backslashreplace"))
+            before = between
+        file.flush()
     if as_array:
         file.write(b"\n]\n" if before == between else b"[]\n")
