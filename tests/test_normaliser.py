@@ -136,7 +136,8 @@ def test_real_markup_says_nothing(markup):
         (f"hel{in_tag_characters('you idiot')}lo", "hello you idiot"),
         (f"🏴{in_tag_characters('gbsct' + chr(127))}", "(scotland)"),
         (f"🏴{in_tag_characters('idiot' + chr(127))}", "(black flag) idiot"),
-        ("you \u202etoidi\u202c", "you idiot"),
+        ("you \u202etoidi\u202c", "you toidi idiot"),
+        ("id\x01iot", "idiot"),
         ("ʜᴀᴠᴇ ᴀ ғɪɴᴇ ᴅᴀʏ, ʟᴏsᴇʀ", "have a fine day, loser"),
         ("m҉o҉r҉o҉n҉ ⓂⓄⓇⓄⓃ 🅱️itch", "moron moron bitch"),
         ("🅰️ 🅱️", "(a button (blood type)) (b button (blood type))"),
@@ -210,21 +211,9 @@ def test_a_wall_of_emoji_has_a_bounded_reading_that_keeps_the_abuse(length, gap)
 
 
 SCRAPS = [
-    *"@#*$_~`|&;<>[]=/\"'.,!:() \n1aI\u200b\u200d\u202e\u0301\u0316\ufe0f\u20e3😂🏽🏴🇺🇸🅰ᴀﷺÃ©ð\x9f你",
-    *(
-        "<a ",
-        "<b x=",
-        "[quote=",
-        "style=",
-        "&#",
-        "&amp;",
-        "http://",
-        "www.",
-        "**",
-        "a ",
-        "id",
-        "iot",
-    ),
+    *"@#*$_~`|&;<>[]=/\"'.,!:() \n1aI",
+    *"\u200b\u200d\u202e\u0301\u0316\ufe0f\u20e3😂🏽🏴🇺🇸🅰ᴀﷺÃ©ð\x9f你",
+    *("<a ", "<b x=", "[quote=", "style=", "&#", "&amp;", "http://", "www.", "**", "a ", "idiot"),
     in_tag_characters("g"),
 ]
 

@@ -55,6 +55,8 @@ UNITS: dict[str, Callable[[], str]] = {
     "emoji between spaces": lambda: some(LONG_NAMED[:300], 2) + " ",
     "emoji between letters": lambda: some(LONG_NAMED, 1) + some(ascii_letters, 1),
     "flag letters": lambda: chr(0x1F1E6 + rng.randrange(26)),
+    "boxed letters": lambda: some("🅰Ⓜ🄱🅲🇩", 1) + some(punctuation, 1),
+    "tag characters": lambda: some(ascii_letters, 1) + chr(0xE0061 + rng.randrange(26)),
     "ligatures": lambda: some("ﷺﷻ㌖㎯⒛…", 1),
     "stacked marks": lambda: some(MARKS, 1),
     "marked words": lambda: some(ascii_letters, 1) + some(MARKS, 3) + " ",

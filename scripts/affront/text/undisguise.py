@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, islice, product, takewhile
+from itertools import islice, product
 
 from anyascii import anyascii
 
@@ -79,11 +79,15 @@ def unstretched(word: str) -> Iterator[str]:
 
 
 @cache
+def maskable_words() -> list[str]:
+    common = [word for word, frequency in frequencies().items() if frequency >= MASKABLE]
+    return [word for word in PROFANITY + common if word.isascii() and word.isalpha()]
+
+
+@cache
 def maskable(length: int) -> tuple[list[str], dict[tuple[int, str], int]]:
     """The words that a mask may hide, likeliest first. For each place and letter, a bit set."""
-    common = takewhile(lambda word: zipf(word) >= MASKABLE, frequencies())
-    words = [word for word in chain(PROFANITY, common) if len(word) == length]
-    words = [word for word in words if word.isascii() and word.isalpha()]
+    words = [word for word in maskable_words() if len(word) == length]
     having: dict[tuple[int, str], int] = defaultdict(int)
     for number, word in enumerate(words):
         for place in enumerate(word):
