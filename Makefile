@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: install demo test test-slow lint bench bundle
+.PHONY: install demo test test-slow test-data lint bench bundle
 
 install: .venv/installed
 
@@ -21,10 +21,15 @@ test: install
 test-slow: install
 	$(BIN)/pytest -m slow --numprocesses 2 --dist loadfile --durations 10
 
+# Then: AFFRONT_MIRROR=$PWD/results/downloads make test test-slow
+test-data: install
+	$(BIN)/python tests/public_data.py results/downloads
+
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile rules
 
 # The peers go into a folder of their own, so they never become dependencies.

@@ -6,9 +6,11 @@ dependencies:
   - pytorch-cpu=2.13.0
   - transformers>=5,<6
   - anyascii
-  - beautifulsoup4
+  - backports.zstd
+  - charset-normalizer
   - emoji
   - filelock
+  - ftfy
   - gensim>=4.4
   - jinja2
   - matplotlib-base>=3.10

@@ -11,16 +11,19 @@ if TRANSLATION.backend == "deep-translator":
 
 rule back_translate:
     input:
-        unpack(lambda wildcards: sources.translation_inputs(plan.config, **wildcards)),
+        unpack(
+            lambda wildcards: inputs.translation(
+                plan.config, dataset_of(wildcards), wildcards.pivot
+            )
+        ),
         posts=DATA + "/train.parquet",
-        tokens=DATA + "/train.tokens.parquet",
     output:
         posts=DATA + "/paraphrases-{pivot}.parquet",
         tokens=DATA + "/paraphrases-{pivot}.tokens.parquet",
     log:
         LOGS + "/back_translate.{pivot}.log",
     wildcard_constraints:
-        pivot=any_of(assets.PIVOTS),
+        pivot=any_of(PIVOTS),
     localrule: TRANSLATION.backend != "local"  # compute nodes may have no network
     conda:
         ENVIRONMENT
@@ -32,12 +35,12 @@ rule back_translate:
         slurm_partition=partition(gpus(TRANSLATION_COST)),
         translators=1,
     params:
-        settings=as_json(lambda wildcards: sources.translator(plan.config)),
+        settings=as_json(lambda wildcards: TRANSLATION.recipe()),
         code=step_code("back_translate"),
         step=step_on_device,
     shell:
         "{params.step}.back_translate --settings {params.settings:q}"
         " --limits {TRANSLATION_LIMITS:q} --pivot {wildcards.pivot}"
-        " --posts {input.posts:q} --tokens {input.tokens:q}"
+        " --posts {input.posts:q}"
         " --published {input.published:q} --models {input.models:q}"
         " --out-posts {output.posts:q} --out-tokens {output.tokens:q} &> {log:q}"

@@ -3,21 +3,22 @@
 
 rule combine:
     input:
-        unpack(lambda wildcards: plan.combination_inputs(run_of(wildcards))),
+        unpack(lambda wildcards: inputs.outputs_of(plan, plan.parent_runs(run_of(wildcards)))),
+        train=DATA + "/train.parquet",
     output:
         model=directory(RUN + "/model"),
         predictions=RUN + "/predictions.tsv",
     log:
         RUN_LOGS + ".combine.log",
     wildcard_constraints:
-        system=plan.pattern(Combined),
+        dataset=CORPORA,
+        system=systems_of_kind(Combined),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
-        code=step_code("combine"),
+        manifest=manifest_for("combine"),
     shell:
-        "{STEP}.combine --settings {params.settings:q} --train {input.train:q}"
-        " --posts {input.posts:q} --models {input.models:q} --predictions {input.predictions:q}"
+        "{STEP}.combine --manifest {params.manifest:q} --train {input.train:q}"
+        " --models {input.models:q} --predictions {input.predictions:q}"
         " --out-model {output.model:q} --out-predictions {output.predictions:q} &> {log:q}"

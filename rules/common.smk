@@ -1,7 +1,6 @@
 # The plan, and the functions that turn it into each rule's inputs, params and resources.
 
 import atexit
-import json
 import os
 import re
 import shlex
@@ -13,14 +12,22 @@ HERE = Path(workflow.basedir)
 CODE = HERE / "scripts" if (HERE / "scripts/affront").is_dir() else HERE.parents[1]
 sys.path.insert(0, str(CODE))
 
+import msgspec
+
 from affront.corpora import assets
-from affront.workflow import integrity
-from affront.workflow.catalogue import Combined, Reused, Trained
+from affront.corpora.hatecheck import HATECHECK
+from affront.corpora.tweets import HASOC, TWEETEVAL
 from affront.errors import AffrontError
-from affront.workflow import machine, messages, sources
+from affront.models.classes import SCORED_BY, TRAINED_BY, module_of
+from affront.papers.ltl_ude.systems import PIVOTS
+from affront.training.systems import Combined, Reused, Trained
+from affront.workflow import inputs, integrity, machine, messages
+from affront.workflow.datasets import DOWNLOADS
 from affront.workflow.digest import code_digest
 from affront.workflow.plan import Plan, Run
-from affront.workflow.targets import Targets, dataset_of
+from affront.workflow.recipes import manifest_of, recipe_of
+from affront.workflow.reports import Reports
+from affront.workflow.targets import Targets
 
 try:
     plan = Plan(config)
@@ -29,6 +36,7 @@ except AffrontError as error:
     os._exit(1)  # Snakemake would bury any exception's one line under a traceback
 
 targets = Targets(plan, lambda: workflow.dag_settings.targets)
+reports = Reports(targets)
 
 DATA = "results/data/{dataset}"
 RUN = "results/runs/{dataset}/{task}/{system}/seed{seed}"
@@ -57,7 +65,7 @@ if workflow.is_main_process:
 
 
 wildcard_constraints:
-    dataset=r"[\w.-]+",
+    dataset=r"[\w-]+",
     task=r"[a-z]+",
     system=r"[\w-]+",
     seed=r"\d+",
@@ -70,20 +78,39 @@ def any_of(names):
     return "|".join(map(re.escape, sorted(names))) or "(?!)"
 
 
+CORPORA = any_of(name for name, dataset in plan.datasets.items() if dataset.corpus)
+
+
+def systems_of_kind(*kinds):
+    return any_of(plan.catalogue.of_kind(*kinds))
+
+
+def dataset_of(wildcards):
+    return plan.datasets[wildcards.dataset]
+
+
 def run_of(wildcards):
-    return Run(wildcards.dataset, wildcards.task, wildcards.system, int(wildcards.seed))
+    return Run(dataset_of(wildcards), wildcards.task, wildcards.system, int(wildcards.seed))
 
 
 def as_json(settings):
     """One sorted string: Snakemake misses some changes in any other kind of param."""
-    return lambda wildcards: json.dumps(settings(wildcards), sort_keys=True)
+    return lambda wildcards: msgspec.json.encode(settings(wildcards), order="sorted").decode()
 
 
 def step_code(step):
     return lambda wildcards: code_digest(f"affront.workflow.steps.{step}")
 
 
-def model_code(step):
+def model_code(step, classes=SCORED_BY):
+    """A step's code, and that of the class which it finds by name."""
     return lambda wildcards: code_digest(
-        f"affront.workflow.steps.{step}", plan.model_module(wildcards.system)
+        f"affront.workflow.steps.{step}",
+        module_of(recipe_of(plan, run_of(wildcards)).model, classes),
     )
+
+
+def manifest_for(step):
+    """For a job that makes a model folder: its settings, with the digest of its code."""
+    code = model_code(step, TRAINED_BY)
+    return as_json(lambda wildcards: manifest_of(plan, run_of(wildcards), code(wildcards)))

@@ -4,7 +4,7 @@
 
 rule download_file:
     output:
-        sources.DOWNLOADS + "/{path}",
+        DOWNLOADS + "/{path}",
     log:
         "results/logs/download/{path}.log",
     wildcard_constraints:
@@ -13,14 +13,14 @@ rule download_file:
     conda:
         ENVIRONMENT
     params:
-        settings=as_json(lambda wildcards: sources.download_settings(wildcards.path)),
+        settings=as_json(lambda wildcards: assets.download_settings(wildcards.path)),
     shell:
         "{STEP}.download --settings {params.settings:q} --out {output:q} &> {log:q}"
 
 
 use rule download_file as download_model with:
     output:
-        directory(sources.DOWNLOADS + "/models/{model}"),
+        directory(DOWNLOADS + "/models/{model}"),
     log:
         "results/logs/download/{model}.log",
     wildcard_constraints:

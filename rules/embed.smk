@@ -4,9 +4,9 @@
 
 rule convert_vectors:
     input:
-        lambda wildcards: sources.vectors_file(plan.config),
+        lambda wildcards: inputs.vectors_file(plan.config),
     output:
-        directory(sources.CONVERTED_VECTORS),
+        directory(inputs.CONVERTED_VECTORS),
     log:
         "results/logs/convert_vectors.log",
     conda:
@@ -23,7 +23,7 @@ rule convert_vectors:
 rule embed:
     input:
         tokens=DATA + "/{part}.tokens.parquet",
-        vectors=sources.vectors_folder(plan.config),
+        vectors=inputs.vectors_folder(plan.config),
     output:
         DATA + "/{part}.vectors.npy",
     log:
@@ -43,7 +43,7 @@ rule embed:
 rule encode:
     input:
         posts=DATA + "/{part}.parquet",
-        model=sources.BUNDLED_MODEL,
+        model=inputs.BUNDLED_MODEL,
     output:
         DATA + "/{part}.states.npy",
     log:

@@ -3,27 +3,33 @@
 
 rule evaluate:
     input:
-        unpack(lambda wildcards: targets.evaluation_inputs(**wildcards)),
+        unpack(
+            lambda wildcards: reports.evaluation_inputs(
+                dataset_of(wildcards), wildcards.task, wildcards.system
+            )
+        ),
     output:
         predictions="results/reports/{dataset}/predictions/{task}.{system}.tsv.gz",
         record="results/reports/{dataset}/manifests/{task}.{system}.json",
     log:
         LOGS + "/{task}.{system}.evaluate.log",
+    wildcard_constraints:
+        dataset=CORPORA,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        settings=as_json(lambda w: {"task": w.task, "seeds": plan.seeds(w.dataset, w.system)}),
+        seeds=as_json(lambda wildcards: plan.seeds(dataset_of(wildcards), wildcards.system)),
         code=step_code("evaluate"),
     shell:
-        "{STEP}.evaluate --settings {params.settings:q} --train {input.train:q}"
+        "{STEP}.evaluate --task {wildcards.task} --seeds {params.seeds:q} --train {input.train:q}"
         " --posts {input.posts:q} --predictions {input.predictions:q} --models {input.models:q}"
         " --out-predictions {output.predictions:q} --out-record {output.record:q} &> {log:q}"
 
 
 rule tabulate:
     input:
-        unpack(lambda wildcards: targets.report_inputs(wildcards.report)),
+        unpack(lambda wildcards: reports.inputs(wildcards.report)),
     output:
         summary=report(REPORT + "/summary.tsv", category="Scores"),
         tables=directory(REPORT + "/tables"),
@@ -33,9 +39,9 @@ rule tabulate:
     conda:
         ENVIRONMENT
     params:
-        settings=as_json(lambda wildcards: targets.report_settings(wildcards.report)),
+        contents=as_json(lambda wildcards: reports.contents(wildcards.report)),
         code=step_code("tabulate"),
     shell:
-        "{STEP}.tabulate --settings {params.settings:q} --records {input.records:q}"
-        " --train {input.train:q} --posts {input.posts:q}"
+        "{STEP}.tabulate --contents {params.contents:q} --records {input.records:q}"
+        " --predictions {input.predictions:q} --train {input.train:q} --posts {input.posts:q}"
         " --out-summary {output.summary:q} --out-tables {output.tables:q} &> {log:q}"

@@ -1,16 +1,24 @@
-# Needs a user's labelled file. Makes its folds, which the other rules treat as data sets, and
-# then the chosen model and its report.
+# Needs a user's labelled files. Makes each system's model and held-out predictions, and then the
+# chosen model and its report.
 
 OWN = any_of(plan.config.datasets)
 
 
+def own_options(wildcards):
+    return plan.config.datasets[wildcards.dataset]
+
+
+def own_runs(wildcards):
+    return [plan.first_run(dataset_of(wildcards), name) for name in own_options(wildcards).systems]
+
+
 rule prepare_own:
     input:
-        lambda wildcards: str(plan.config.datasets[wildcards.dataset].file),
+        files=lambda wildcards: list(map(str, own_options(wildcards).file)),
+        test=lambda wildcards: list(map(str, own_options(wildcards).test)),
     output:
         train=DATA + "/train.parquet",
         eval=DATA + "/eval.parquet",
-        unlabelled=DATA + "/unlabelled.parquet",
         facts=DATA + "/facts.json",
     log:
         LOGS + "/prepare.log",
@@ -20,79 +28,94 @@ rule prepare_own:
     conda:
         ENVIRONMENT
     params:
-        settings=as_json(lambda wildcards: plan.config.datasets[wildcards.dataset].reading()),
+        layout=as_json(lambda wildcards: own_options(wildcards).layout(plan.catalogue)),
         code=step_code("prepare_own"),
     shell:
-        "{STEP}.prepare_own --settings {params.settings:q} --file {input:q}"
-        " --out-train {output.train:q} --out-eval {output.eval:q}"
-        " --out-unlabelled {output.unlabelled:q} --out-facts {output.facts:q} &> {log:q}"
+        "{STEP}.prepare_own --layout {params.layout:q} --files {input.files:q}"
+        " --test {input.test:q} --out-train {output.train:q} --out-eval {output.eval:q}"
+        " --out-facts {output.facts:q} &> {log:q}"
 
 
-rule fold:
+rule cross_validate:
     input:
-        DATA + "/train.parquet",
+        unpack(lambda wildcards: inputs.materials(plan, run_of(wildcards))),
+        posts=[DATA + "/train.parquet", DATA + "/eval.parquet"],
+        facts=DATA + "/facts.json",
+        paraphrases=lambda w: list(
+            map(dataset_of(w).part, inputs.paraphrase_parts(plan, run_of(w)))
+        ),
     output:
-        train=DATA + ".fold{fold}/train.parquet",
-        eval=DATA + ".fold{fold}/eval.parquet",
+        model=directory(RUN + "/model"),
+        predictions=directory(RUN + "/predictions"),
     log:
-        LOGS + "/fold{fold}.log",
+        RUN_LOGS + ".train.log",
     wildcard_constraints:
         dataset=OWN,
+        system=systems_of_kind(Trained, Reused),
+    conda:
+        ENVIRONMENT
+    threads: threads()
+    resources:
+        mem_mb=memory(),
+        runtime=lambda wildcards: minutes()(wildcards) * (1 + own_options(wildcards).folds),
+        gpu=gpus(),
+        slurm_partition=partition(gpus()),
+    params:
+        manifest=manifest_for("cross_validate"),
+        step=step_on_device,
+    shell:
+        "{params.step}.cross_validate --manifest {params.manifest:q} --posts {input.posts:q}"
+        " --facts {input.facts:q} --paraphrases {input.paraphrases:q} --view {input.view:q}"
+        " --encoders {input.encoders:q} --lexicons {input.lexicons:q} --source {input.source:q}"
+        " --out-model {output.model:q} --out-predictions {output.predictions:q} 2> {log:q}"
+
+
+rule combine_own:
+    input:
+        unpack(lambda wildcards: inputs.outputs_of(plan, plan.parent_runs(run_of(wildcards)))),
+        facts=DATA + "/facts.json",
+    output:
+        model=directory(RUN + "/model"),
+        predictions=directory(RUN + "/predictions"),
+    log:
+        RUN_LOGS + ".combine.log",
+    wildcard_constraints:
+        dataset=OWN,
+        system=systems_of_kind(Combined),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        code=step_code("fold"),
+        manifest=manifest_for("combine_own"),
     shell:
-        "{STEP}.fold --fold {wildcards.fold} --posts {input:q}"
-        " --out-train {output.train:q} --out-eval {output.eval:q} &> {log:q}"
+        "{STEP}.combine_own --manifest {params.manifest:q} --facts {input.facts:q}"
+        " --models {input.models:q} --predictions {input.predictions:q}"
+        " --out-model {output.model:q} --out-predictions {output.predictions:q} &> {log:q}"
 
 
 rule choose:
     input:
-        unpack(lambda wildcards: targets.choice_inputs(wildcards.dataset)),
-        posts=DATA + "/eval.parquet",
-        unlabelled=DATA + "/unlabelled.parquet",
+        unpack(lambda wildcards: inputs.outputs_of(plan, own_runs(wildcards))),
+        posts=[DATA + "/train.parquet", DATA + "/eval.parquet"],
         facts=DATA + "/facts.json",
     output:
         model=directory("results/reports/{dataset}/model"),
         summary="results/reports/{dataset}/summary.tsv",
-        findings="results/reports/{dataset}/findings.json",
+        page=report("results/reports/{dataset}/report.html", category="Report"),
+        figures=directory("results/reports/{dataset}/figures"),
+        predictions=directory("results/reports/{dataset}/predictions"),
     log:
         LOGS + "/choose.log",
-    wildcard_constraints:
-        dataset=OWN,
-    conda:
-        ENVIRONMENT
-    threads: threads("embed")
-    resources:
-        mem_mb=memory("embed"),
-        runtime=minutes("embed"),
-    params:
-        settings=as_json(lambda wildcards: plan.config.datasets[wildcards.dataset].targets()),
-        code=step_code("choose"),
-    shell:
-        "{STEP}.choose --settings {params.settings:q} --records {input.records:q}"
-        " --models {input.models:q} --posts {input.posts:q} --unlabelled {input.unlabelled:q}"
-        " --facts {input.facts:q} --out-model {output.model:q} --out-summary {output.summary:q}"
-        " --out-findings {output.findings:q} &> {log:q}"
-
-
-rule report_own:
-    input:
-        "results/reports/{dataset}/findings.json",
-    output:
-        figures=directory("results/reports/{dataset}/figures"),
-        page=report("results/reports/{dataset}/report.html", category="Report"),
-    log:
-        LOGS + "/report.log",
     wildcard_constraints:
         dataset=OWN,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        code=step_code("report_own"),
+        target=as_json(lambda wildcards: own_options(wildcards).target),
+        code=step_code("choose"),
     shell:
-        "{STEP}.report_own --findings {input:q} --out-figures {output.figures:q}"
-        " --out-page {output.page:q} &> {log:q}"
+        "{STEP}.choose --target {params.target:q} --posts {input.posts:q} --facts {input.facts:q}"
+        " --models {input.models:q} --predictions {input.predictions:q}"
+        " --out-model {output.model:q} --out-summary {output.summary:q} --out-page {output.page:q}"
+        " --out-figures {output.figures:q} --out-predictions {output.predictions:q} &> {log:q}"

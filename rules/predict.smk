@@ -3,13 +3,14 @@
 
 rule predict:
     input:
-        unpack(lambda wildcards: plan.prediction_inputs(run_of(wildcards))),
+        unpack(lambda wildcards: inputs.prediction(plan, run_of(wildcards))),
     output:
         RUN + "/predictions.tsv",
     log:
         RUN_LOGS + ".predict.log",
     wildcard_constraints:
-        system=plan.pattern(Trained, Reused),
+        dataset=CORPORA,
+        system=systems_of_kind(Trained, Reused),
     group:
         light_group
     conda:
@@ -21,8 +22,10 @@ rule predict:
         gpu=prediction_gpus,
         slurm_partition=partition(prediction_gpus),
     params:
+        recipe=as_json(lambda wildcards: recipe_of(plan, run_of(wildcards))),
         code=model_code("predict"),
         step=step_on_device,
     shell:
-        "{params.step}.predict --task {wildcards.task} --model {input.model:q}"
+        "{params.step}.predict --recipe {params.recipe:q} --task {wildcards.task}"
+        " --model {input.model:q}"
         " --posts {input.posts:q} --views {input.views:q} --out {output:q} &> {log:q}"

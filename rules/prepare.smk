@@ -1,24 +1,24 @@
-# Needs the downloads, or a user's file. Makes each data set's parts in results/data.
+# Needs the downloads. Makes each corpus's parts in results/data.
 
 
 rule prepare:
     input:
-        lambda wildcards: sources.dataset_files(plan.config, wildcards.dataset),
+        lambda wildcards: dataset_of(wildcards).corpus_files,
     output:
         train=DATA + "/train.parquet",
         eval=DATA + "/eval.parquet",
     log:
         LOGS + "/prepare.log",
     wildcard_constraints:
-        dataset="(olid|demo)(-emotions)?",
+        dataset=CORPORA,
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        role=lambda wildcards: sources.role(wildcards.dataset),
+        corpus=lambda wildcards: dataset_of(wildcards).corpus.name,
         code=step_code("prepare"),
     shell:
-        "{STEP}.prepare --role {params.role} --sources {input:q}"
+        "{STEP}.prepare --corpus {params.corpus} --sources {input:q}"
         " --out-train {output.train:q} --out-eval {output.eval:q} &> {log:q}"
 
 
@@ -42,7 +42,7 @@ rule jam:
 
 rule prepare_audit:
     input:
-        lambda wildcards: sources.source_files(wildcards.dataset, "audit"),
+        lambda wildcards: dataset_of(wildcards).files(HATECHECK.source),
     output:
         DATA + "/audit.parquet",
     log:
@@ -51,6 +51,6 @@ rule prepare_audit:
     conda:
         ENVIRONMENT
     params:
-        code=step_code("prepare_audit"),
+        code=step_code("prepare"),
     shell:
-        "{STEP}.prepare_audit --source {input:q} --out {output:q} &> {log:q}"
+        "{STEP}.prepare --corpus {HATECHECK.name} --sources {input:q} --out-eval {output:q} &> {log:q}"

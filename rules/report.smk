@@ -29,16 +29,16 @@ rule report:
     conda:
         ENVIRONMENT
     params:
-        dataset=lambda wildcards: dataset_of(wildcards.report),
+        is_sample=as_json(lambda wildcards: reports.datasets[wildcards.report].is_sample),
         code=step_code("report"),
     shell:
-        "{STEP}.report --dataset {params.dataset} --tables {input.tables:q}"
+        "{STEP}.report --is-sample {params.is_sample} --tables {input.tables:q}"
         " --figures {input.figures:q} --out {output:q} &> {log:q}"
 
 
 rule card:
     input:
-        model=lambda w: plan.model(plan.runs(w.dataset, "a", w.system)[0]),
+        model=lambda w: plan.model(plan.first_run(dataset_of(w), w.system)),
         tables="results/reports/{dataset}/tables",
     output:
         directory("results/reports/{dataset}/models/{system}"),
@@ -55,7 +55,7 @@ rule card:
 
 rule publish_run:
     input:
-        unpack(lambda wildcards: targets.publication_inputs(**wildcards)),
+        unpack(lambda wildcards: reports.publication_inputs(**wildcards)),
     output:
         predictions="results/published/predictions/{task}.{system}.tsv.gz",
         record="results/published/manifests/{task}.{system}.json",

@@ -27,7 +27,7 @@ def hold_jobs_to_this_machine():
 
 
 def system_row(wildcards):
-    return plan.trained(wildcards.system)
+    return plan.catalogue.trained(wildcards.system)
 
 
 def needs(cost, wildcards):

@@ -1,35 +1,34 @@
 # Needs unlabelled posts and a trained teacher. Makes the soft labels that a student trains on.
 
 
-rule pool:
+rule gather_transfer_set:
     input:
         train=DATA + "/train.parquet",
         held_out=DATA + "/eval.parquet",
         audit=DATA + "/audit.parquet",
-        paraphrases=expand(
-            DATA + "/paraphrases-{pivot}.parquet", pivot=assets.PIVOTS, allow_missing=True
-        ),
-        emotions=DATA + "-emotions/train.parquet",
-        unlabelled=lambda wildcards: sources.source_files(wildcards.dataset, "unlabelled"),
+        paraphrases=expand(DATA + "/paraphrases-{pivot}.parquet", pivot=PIVOTS, allow_missing=True),
+        emotions=lambda wildcards: dataset_of(wildcards).pretraining.part("train"),
+        hasoc=lambda wildcards: dataset_of(wildcards).files(HASOC.source),
+        tweeteval=lambda wildcards: dataset_of(wildcards).files(TWEETEVAL.source),
     output:
-        DATA + "/pool.parquet",
+        DATA + "/transfer.parquet",
     log:
-        LOGS + "/pool.log",
+        LOGS + "/transfer.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        code=step_code("pool"),
+        code=step_code("gather_transfer_set"),
     shell:
-        "{STEP}.pool --train {input.train:q} --held-out {input.held_out:q} --audit {input.audit:q}"
-        " --paraphrases {input.paraphrases:q} --emotions {input.emotions:q}"
-        " --unlabelled {input.unlabelled:q} --out {output:q} &> {log:q}"
+        "{STEP}.gather_transfer_set --train {input.train:q} --held-out {input.held_out:q}"
+        " --audit {input.audit:q} --paraphrases {input.paraphrases:q} --emotions {input.emotions:q}"
+        " --hasoc {input.hasoc:q} --tweeteval {input.tweeteval:q} --out {output:q} &> {log:q}"
 
 
 rule teach:
     input:
         model=RUN + "/model",
-        pool=DATA + "/pool.parquet",
+        posts=DATA + "/transfer.parquet",
     output:
         RUN + "/soft-labels.parquet",
     log:
@@ -43,9 +42,9 @@ rule teach:
         gpu=prediction_gpus,
         slurm_partition=partition(prediction_gpus),
     params:
-        settings=as_json(lambda wildcards: {"posts": plan.trained(wildcards.system).teaches}),
+        teaches=as_json(lambda wildcards: system_row(wildcards).teaches),
         code=model_code("teach"),
         step=step_on_device,
     shell:
-        "{params.step}.teach --settings {params.settings:q} --model {input.model:q}"
-        " --pool {input.pool:q} --out {output:q} &> {log:q}"
+        "{params.step}.teach --count {params.teaches} --model {input.model:q}"
+        " --posts {input.posts:q} --out {output:q} &> {log:q}"

@@ -3,13 +3,14 @@
 
 rule train:
     input:
-        unpack(lambda wildcards: plan.training_inputs(run_of(wildcards))),
+        unpack(lambda wildcards: inputs.training(plan, run_of(wildcards))),
     output:
         directory(RUN + "/model"),
     log:
         RUN_LOGS + ".train.log",
     wildcard_constraints:
-        system=plan.pattern(Trained),
+        dataset=CORPORA,
+        system=systems_of_kind(Trained),
     group:
         light_group
     conda:
@@ -21,14 +22,13 @@ rule train:
         gpu=gpus(),
         slurm_partition=partition(gpus()),
     params:
-        settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
-        code=model_code("train"),
+        manifest=manifest_for("train"),
         step=step_on_device,
     shell:
-        "{params.step}.train --settings {params.settings:q} --code {params.code}"
+        "{params.step}.train --manifest {params.manifest:q}"
         " --posts {input.posts:q} --views {input.views:q}"
         " --dev {input.dev:q} --dev-views {input.dev_views:q}"
-        " --vectors {input.vectors:q} --encoders {input.encoders:q}"
+        " --view {input.view:q} --encoders {input.encoders:q}"
         " --lexicons {input.lexicons:q} --source {input.source:q}"
         " --soft-labels {input.soft_labels:q} --out {output:q} 2> {log:q}"
 
@@ -41,12 +41,12 @@ rule reuse:
     log:
         RUN_LOGS + ".reuse.log",
     wildcard_constraints:
-        system=plan.pattern(Reused),
+        dataset=CORPORA,
+        system=systems_of_kind(Reused),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        settings=as_json(lambda wildcards: plan.description(run_of(wildcards))),
-        code=step_code("reuse"),
+        manifest=manifest_for("reuse"),
     shell:
-        "{STEP}.reuse --settings {params.settings:q} --source {input:q} --out {output:q} &> {log:q}"
+        "{STEP}.reuse --manifest {params.manifest:q} --source {input:q} --out {output:q} &> {log:q}"

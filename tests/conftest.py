@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from public_data import FILES
 from running import need
 from tiny import build_encoder
 
@@ -20,10 +21,15 @@ def encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def mirror():
-    folder = os.environ.get("AFFRONT_MIRROR")
-    need(folder and Path(folder, "olid").is_dir(), "public data, in AFFRONT_MIRROR")
-    return Path(folder).resolve()
+def mirror(tmp_path_factory):
+    """Only the files that `make test-data` fetches, so that no test can come to need another."""
+    folder, listed = os.environ.get("AFFRONT_MIRROR"), tmp_path_factory.mktemp("mirror")
+    is_whole = folder and all(Path(folder, path).exists() for path in FILES)
+    need(is_whole, "public data in AFFRONT_MIRROR, from `make test-data`")
+    for path in FILES:
+        (listed / path).parent.mkdir(parents=True, exist_ok=True)
+        (listed / path).symlink_to(Path(folder, path).resolve())
+    return listed
 
 
 @pytest.fixture(scope="session")

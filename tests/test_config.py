@@ -3,7 +3,8 @@ import yaml
 
 from affront import AffrontError
 from affront.workflow import messages
-from affront.workflow.plan import Plan, Run
+from affront.workflow.plan import Plan
+from affront.workflow.recipes import recipe_of
 from running import Workflow
 from tiny import ROOT
 
@@ -33,14 +34,15 @@ def test_a_wrong_word_is_named_with_the_nearest_right_one(changes, wrong, neares
 
 def test_values_from_the_command_line_arrive_as_strings():
     plan = Plan(DEFAULTS | {"settings": {"joint": {"learning_rate": "2e-5", "lessons": "false"}}})
-    settings = plan.recipe(Run("olid", "a", "joint", 1))["settings"]
+    settings = recipe_of(plan, plan.first_run(plan.datasets["olid"], "joint")).settings
     assert (settings["learning_rate"], settings["lessons"]) == (2e-5, False)
 
 
 def test_the_forecast_follows_the_work(monkeypatch):
     monkeypatch.setattr(messages, "fine_tuning_speed", lambda cores, gpus: 25)
-    bert = [Run("olid", "a", "bert", 1)]
-    assert "roughly 20 minutes" in messages.forecast(Plan(DEFAULTS), bert, 2, 0)
+    plan = Plan(DEFAULTS)
+    bert = [plan.first_run(plan.datasets["olid"], "bert")]
+    assert "roughly 20 minutes" in messages.forecast(plan, bert, 2, 0)
     assert (
         messages.forecast(Plan(DEFAULTS | {"settings": {"bert": {"max_steps": 5}}}), bert, 2, 0)
         is None

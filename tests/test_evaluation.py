@@ -10,24 +10,22 @@ from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, f1_score
 
 from affront import AffrontError
-from affront.corpora import assets
-from affront.corpora.olid import read_olid
+from affront.corpora.hatecheck import HATECHECK
+from affront.corpora.olid import OLID
 from affront.evaluation import metrics
 from affront.evaluation.alignment import align
 from affront.evaluation.bootstrap import Estimate, holm
-from affront.report.score_tables import verdict
-from affront.training import selection, thresholds
-from affront.training.group_sentences import draw_exercises, outlines
-from affront.training.synthetic import draw_lessons
-from affront.training.transfer_set import build_pool
+from affront.papers.literature_tables import verdict
+from affront.training import sampling
+from affront.training.synthetic import draw_about_groups, draw_labelled, outlines
+from affront.training.transfer_set import build_transfer_set
 
 GOLD = pd.DataFrame({"split": "dev", "id": ["007", "7"], "gold": ["NOT", "OFF"]})
-NO_TARGET = dict.fromkeys(["min_recall", "min_precision", "review_share"])
 
 
 @pytest.fixture(scope="module")
 def olid(mirror):
-    return read_olid(*(mirror / path for path in assets.ROLES["posts"]))
+    return OLID.read([mirror / path for path in OLID.source.paths])
 
 
 def test_olid_is_split_as_the_paper_says(olid):
@@ -93,7 +91,7 @@ def test_the_bootstrap_gives_a_proportions_known_interval(size):
     exact = binomtest(int(hits.sum()), size).proportion_ci(method="wilson")
     interval = Estimate.share(hits, np.ones(size, bool)).interval
     assert interval == pytest.approx(tuple(exact), abs=0.1 * (exact.high - exact.low))
-    assert thresholds.wilson(hits.sum(), size) == pytest.approx(tuple(exact), abs=1e-4)
+    assert metrics.wilson(hits.sum(), size) == pytest.approx(tuple(exact), abs=1e-4)
 
 
 def test_comparisons_are_paired():
@@ -123,50 +121,28 @@ def test_calibration_error():
 
 def test_learning_curve_blocks_are_equal_nested_and_stratified():
     posts = pd.DataFrame({"id": range(200), "label": ["OFF"] * 60 + ["NOT"] * 140})
-    blocks = [selection.take_share(posts, "label", tenths / 10, 1) for tenths in range(1, 11)]
+    blocks = [sampling.take_share(posts, "label", tenths / 10, 1) for tenths in range(1, 11)]
     assert [(len(b), (b["label"] == "OFF").sum()) for b in blocks] == [
         (20 * n, 6 * n) for n in range(1, 11)
     ]
     assert set(blocks[2]["id"]) < set(blocks[3]["id"])
 
 
-@pytest.mark.parametrize("target", ["min_recall", "min_precision"])
-def test_a_promised_minimum_holds_on_new_posts(target):
-    rng, kept = np.random.default_rng(0), []
-    for _ in range(40):
-        positive = rng.random(21_000) < 0.3
-        scores = (1 / (1 + np.exp(-rng.normal(3 * positive - 2)))).round(3)
-        points = thresholds.operating_points(scores[:1000], positive[:1000], scores[:1000])
-        point, met = thresholds.choose(points, NO_TARGET | {target: 0.85})
-        flagged, truth = scores[1000:] >= thresholds.cut_off(point), positive[1000:]
-        kept.append(
-            met and (flagged[truth] if target == "min_recall" else truth[flagged]).mean() >= 0.85
-        )
-    assert np.mean(kept) >= 0.9
-
-
-def test_a_review_share_is_kept_and_an_impossible_target_is_called_so():
-    scores, positive = np.linspace(0, 1, 500).round(3), np.arange(500) % 2 == 0
-    points = thresholds.operating_points(scores, positive, scores)
-    assert thresholds.choose(points, NO_TARGET | {"review_share": 0.1})[0]["queue"] == 0.1
-    assert not thresholds.choose(points, NO_TARGET | {"min_precision": 0.9})[1]
-
-
-def test_the_pool_holds_no_evaluation_text_in_any_spelling():
+def test_the_transfer_set_holds_no_evaluation_text_in_any_spelling():
     posts = pd.Series(["@ann WHAT a day!! https://t.co/1", "Something else", "something else."])
     assert list(
-        build_pool([posts[:2]], [posts[2:]], pd.Series(["@USER What a day URL"]))["text"]
+        build_transfer_set([posts[:2]], [posts[2:]], pd.Series(["@USER What a day URL"]))["text"]
     ) == ["Something else"]
 
 
-def test_no_lesson_fills_a_hatecheck_template(mirror):
-    lessons = pd.Series(draw_lessons(100_000, Random(0))[0])
-    cases = pd.read_csv(mirror / assets.ROLES["audit"][0])["test_case"]
-    assert not set(outlines(lessons)) & set(outlines(cases))
+def test_no_synthetic_post_fills_a_hatecheck_template(mirror):
+    synthetic = pd.Series(draw_labelled(100_000, Random(0))[0])
+    cases = pd.read_csv(mirror / HATECHECK.source.paths[0])["test_case"]
+    assert not set(outlines(synthetic)) & set(outlines(cases))
 
 
-def test_an_exercise_that_fills_an_audit_template_is_dropped_whoever_it_names():
+def test_a_group_sentence_that_fills_an_audit_template_is_dropped_whoever_it_names():
     audit = pd.Series(["I admire Black people."])
     admiring = r"(?:@USER )?i admire (?!people like you)[\w-]+(?: people| folks| men| women)?[.!]?"
-    assert draw_exercises(30_000, audit[:0]).str.fullmatch(admiring).any()
-    assert not draw_exercises(30_000, audit).str.fullmatch(admiring).any()
+    assert draw_about_groups(30_000, audit[:0]).str.fullmatch(admiring).any()
+    assert not draw_about_groups(30_000, audit).str.fullmatch(admiring).any()

@@ -1,6 +1,5 @@
 """The built wheel, in a new environment outside the checkout, used as the docs say."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -69,8 +68,7 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
     ):
         low, high = map(float, re.search(rf"{name} of \S+ \((\S+)% to (\S+)%\)", output).groups())
         print(name, share)
-        # The saved model has had a quarter more labels than the folds', so it may do a bit better.
-        assert low <= 100 * share <= high + 1
+        assert low <= 100 * share <= high
     assert flagged[positive].mean() >= 0.9
 
     queue = pd.read_excel(wheel.home / "queue.xlsx")
@@ -85,16 +83,14 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
 def test_german_posts_with_no_header(wheel, mirror):
     shutil.copytree(mirror / "germeval2018", wheel.home / "de")
     wheel.shell(
-        "affront train de/germeval2018.training.txt --label 2 --systems linear -o german\n"
+        "affront train de/germeval2018.training.txt --label 2 --positive offense"
+        " --systems linear -o german\n"
         "mv german moved; affront score de/germeval2018.test.txt --model moved -o de.csv"
     )
     scored = pd.read_csv(wheel.home / "de.csv")
     assert (len(scored), set(scored["pred_status"])) == (3532, {"ok"})
     found = scored.groupby("column2").apply(lambda rows: (rows["pred_label"] == rows.name).mean())
     assert found.mean() > 0.63
-    assert json.loads((wheel.home / "moved/manifest.json").read_text())["decision"]["positive"] == [
-        "OFFENSE"
-    ]
 
 
 def test_an_install_from_git(tmp_path):

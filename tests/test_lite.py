@@ -1,5 +1,6 @@
 """The small install, with its own dependencies, in a new environment."""
 
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from installing import Install, build
+from labelled import posts
 from running import need
 from tiny import ROOT
 
@@ -42,6 +44,30 @@ def test_it_has_no_heavy_package(lite):
 @pytest.mark.parametrize("model", ["compact", "linear"])
 def test_it_scores(lite, model):
     assert ",OFF," in lite.shell(f"{SCORE} --model {model}")
+
+
+def test_it_trains_the_default_systems_and_evaluates(lite):
+    posts().to_csv(lite.home / "in.csv", index=False)
+    assert "Recommended" in lite.shell("affront train in.csv --label verdict -o model")
+    assert "model beats compact" in lite.shell(
+        "affront evaluate in.csv --label verdict --model model --model compact -o measured"
+    )
+    assert (lite.home / "measured/report.html").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run demo",
+        *(f"train in.csv --label verdict -o other --systems {name}" for name in ("svm", "compact")),
+        "score --post hi --model old/a-bert",
+    ],
+)
+def test_anything_else_names_the_install_that_it_needs(lite, command):
+    posts().to_csv(lite.home / "in.csv", index=False)
+    shutil.unpack_archive(next(ROOT.glob("tests/format1/*.tar.xz")), lite.home / "old")
+    (line,) = lite.shell(f"! affront {command}").splitlines()
+    assert "pip install ." in line
 
 
 def test_its_wheel_has_the_complete_ones_name_version_and_files(wheel, tmp_path):

@@ -9,60 +9,52 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from sklearn.svm import SVC
 
 from affront import AffrontError
-from affront.corpora.olid import read_olid
-from affront.corpora.parts import write_part
+from affront.corpora.olid import OFFENCE, OLID, TARGET
 from affront.models import fitted
 from affront.models.base import Examples, Job
-from affront.models.folder import build, open_model, seal
-from affront.models.states import States
+from affront.models.building import build
+from affront.models.folder import open_model, seal
+from affront.models.manifest import Manifest, Recipe
+from affront.models.views import open_view
 from affront.papers.ltl_ude import estimators
-from affront.papers.ltl_ude.embedding import WordVectors
 from affront.papers.ltl_ude.estimators import fit_classifier, resample
-from affront.papers.ltl_ude.vote import Vote
 from affront.scorer import BUNDLED
-from affront.text.tokenizer import tokens_view
-from affront.training.augmentation import Curriculum
+from affront.training.augmentation import Augmenter
 from affront.training.calibration import calibrate
-from affront.workflow.catalogue import CATALOGUE
-from affront.workflow.steps import fold
-from affront.workflow.views import read_views
+from affront.training.fitting import Training, Viewed, save_model
+from affront.workflow.catalogue import BUILT_IN
+from running import affront
 from tiny import DEMO
 
-POSTS = read_olid(*sorted((DEMO / "posts").iterdir()))
+POSTS = OLID.read(OLID.source.samples)
 SYSTEMS = ["majority", "lexicon", "svm", "logreg", "forest", "tree", "mlp", "bert", "utfpr-scratch"]
 SYSTEMS += ["joint", "compact", "linear", "bundled", "head"]
 QUICKLY = {"epochs": 10, "patience": 10, "learning_rate": 0.005, "batch_size": 16}
 
 
-def examples(split, row, encoder):
-    posts = POSTS[POSTS["split"] == split]
-    inputs = np.array(list(posts["text"]), dtype=object)
-    if row.view == "states":
-        inputs = States(BUNDLED / "compact").of(inputs)
-    elif row.view != "text":
-        inputs = np.array([tokens_view(text) for text in inputs], dtype=object)
-    if row.view == "vectors":
-        inputs = WordVectors(encoder).pool(inputs)
-    tasks = row.tasks if row.multitask else "a"
-    return Examples(inputs, {t: posts[f"label_{t}"].to_numpy(object, na_value=None) for t in tasks})
+def manifest_of(recipe, heads, seed=1):
+    return Manifest(system="", dataset="", seed=seed, recipe=recipe, heads=heads, languages=())
 
 
 def train(system, encoder, seed=1, **changes):
-    row = CATALOGUE[system]
+    row = BUILT_IN[system]
     settings = {
         key: QUICKLY.get(key, value) for key, value in row.settings.items() if key != "encoders"
     }
-    data = examples("train", row, encoder)
-    classes = {task: sorted(set(labels) - {None}) for task, labels in data.levels.items()}
-    recipe = {"model": row.model, "settings": settings | changes}
-    model = build(row.model, recipe["settings"], classes)
+    heads = tuple(OLID.heads.values()) if row.multitask else (OFFENCE,)
     files = {"encoders": [encoder], "lexicons": [DEMO / "lexicons/words.txt"]}
-    files["source"] = [BUNDLED / "compact"] if row.view == "states" else []
-    model.fit(data, Job(seed, examples("dev", row, encoder), files))
-    return model, data, {"recipe": recipe, "classes": classes}
+    files["view"] = [BUNDLED / "compact" if row.view == "states" else encoder]
+    viewed = Viewed(POSTS, open_view(row.view, *files["view"])(list(POSTS["text"])))
+    training = Training(
+        manifest_of(Recipe(row.model, row.view, settings | changes), heads, seed),
+        *(viewed.only(POSTS[POSTS["split"] == split]) for split in ("train", "dev")),
+        files,
+    )
+    return training.fit(), training.train.examples(heads), training
 
 
 def assert_same(one, other, rows=slice(None)):
@@ -94,10 +86,8 @@ def test_a_prediction_does_not_depend_on_the_other_posts(trained):
 
 
 def test_it_survives_saving_and_moving_without_pickle(trained, tmp_path):
-    _, model, data, manifest = trained
-    (tmp_path / "saved").mkdir()
-    model.save(tmp_path / "saved")
-    seal(tmp_path / "saved", manifest)
+    _, model, data, training = trained
+    save_model(model, training.manifest, training.files["view"], tmp_path / "saved")
     moved = (tmp_path / "saved").rename(tmp_path / "moved")
     assert_same(model.predict(data.posts), open_model(moved).predict(data.posts))
     suffixes = {file.suffix for file in moved.rglob("*") if file.is_file()}
@@ -153,12 +143,15 @@ def test_the_arrays_predict_as_scikit_learn_does(name, classes):
 
 
 def test_votes(tmp_path):
-    seal(tmp_path, {"classes": {"c": ["GRP", "IND"]}})
+    seal(tmp_path, manifest_of(Recipe("shallow"), (replace(TARGET, labels=("GRP", "IND")),)))
     ballots = [["IND", "GRP", "IND"], ["IND", "GRP", "GRP"], ["GRP", "OTH", "GRP"]]
-    two_vote = Vote("two-vote")
-    two_vote.classes, two_vote.folders = {"c": ["GRP", "IND", "OTH"]}, [tmp_path]
-    assert list(two_vote.decide(ballots[:2]).labels) == ["IND", "GRP", "OTH"]
-    assert list(Vote("majority").decide(ballots).labels) == ["IND", "GRP", "GRP"]
+    two_vote, majority = (
+        build(Recipe("vote", settings={"rule": rule}), [TARGET])
+        for rule in ("two-vote", "majority")
+    )
+    two_vote.folders = [tmp_path]
+    assert list(two_vote.decide("c", ballots[:2]).labels) == ["IND", "GRP", "OTH"]
+    assert list(majority.decide("c", ballots).labels) == ["IND", "GRP", "GRP"]
 
 
 @pytest.mark.parametrize(
@@ -174,7 +167,7 @@ def test_votes(tmp_path):
         (
             "manifest.json",
             lambda data: data.replace(b'"model": "linear"', b'"model": "os:system"'),
-            "not a subclass",
+            "--trust os:system",
         ),
     ],
 )
@@ -183,6 +176,17 @@ def test_a_damaged_or_foreign_folder_is_refused(tmp_path, file, change, message)
     (folder / file).write_bytes(change((folder / file).read_bytes()))
     with pytest.raises(AffrontError, match=message):
         open_model(folder)
+
+
+def test_a_pretrained_models_own_code_is_never_run(encoder, tmp_path):
+    model, _, training = train("bert", encoder, epochs=1)
+    save_model(model, training.manifest, [], folder := tmp_path / "model")
+    (folder / "theirs.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    classes = {"AutoConfig": "theirs.Config", "AutoModel": "theirs.Model"}
+    (folder / "config.json").write_text(json.dumps({"model_type": "theirs", "auto_map": classes}))
+    seal(folder, training.manifest)
+    affront("score", "--post", "hi", "--model", folder, stdin=b"y\ny\ny\n", ok=False)
+    assert not (tmp_path / "ran").exists()
 
 
 def test_jobs_get_a_gpu_each_and_wait_for_a_free_one(tmp_path, monkeypatch):
@@ -205,18 +209,6 @@ def test_jobs_get_a_gpu_each_and_wait_for_a_free_one(tmp_path, monkeypatch):
     first.communicate("\n")
 
 
-def test_a_fold_borrows_the_right_rows_of_its_data_sets_view(tmp_path):
-    whole, folded = tmp_path / "own", tmp_path / "own.fold2"
-    write_part(
-        pd.DataFrame({"text": list("abcde"), "fold": [2, 1, 2, 3, 1]}), whole / "train.parquet"
-    )
-    np.save(whole / "train.states.npy", np.array(list("ABCDE")))
-    parts = [folded / "train.parquet", folded / "eval.parquet"]
-    fold.main("2", whole / "train.parquet", *parts)
-    assert "".join(read_views("states", [whole / "train.states.npy"] * 2, parts)) == "BDEAC"
-    assert "".join(read_views("text", parts, parts)) == "bdeac"
-
-
 def test_a_large_svm_warns_and_gives_the_same_answers(monkeypatch, caplog):
     features = np.random.default_rng(0).normal(size=(60, 4))
     labels, rows = (features[:, 0] > 0).astype(int), np.arange(60)
@@ -228,12 +220,14 @@ def test_a_large_svm_warns_and_gives_the_same_answers(monkeypatch, caplog):
     assert list(fitted.svm(large, features)) == list(fitted.svm(small, features))
 
 
-def test_slack_leans_further_towards_the_rare_class():
+def test_a_tolerance_adjusts_further_towards_the_rare_class():
     rng = np.random.default_rng(0)
     rare = rng.random(2000) < 0.3
     logits = np.column_stack([np.zeros(2000), rng.normal(2 * rare - 1.8)])
     labels = np.where(rare, "OFF", "NOT").astype(object)
-    strict, loose = (calibrate(logits, labels, ["NOT", "OFF"], slack)[2] for slack in (0, 1))
+    strict, loose = (
+        calibrate(logits, labels, ["NOT", "OFF"], tolerance)[2] for tolerance in (0, 1)
+    )
     assert np.diff(strict) < np.diff(loose) == pytest.approx(np.log(0.7 / 0.3), abs=0.1)
 
 
@@ -242,7 +236,7 @@ def test_a_teacher_that_is_sure_of_nothing_can_still_teach(tmp_path):
     taught = tmp_path / "soft-labels.parquet"
     pd.DataFrame({"text": texts, "a_NOT": 0.5, "a_OFF": 0.5}).to_parquet(taught)
     examples = Examples(texts, {"a": np.array(["NOT", "OFF"] * 50, dtype=object)})
-    job, classes = Job(files={"soft_labels": [taught]}), {"a": ["NOT", "OFF"]}
-    drawn, targets = Curriculum(examples, job, classes, noise=0, lessons=True).epoch()
+    job = Job(files={"soft_labels": [taught]})
+    drawn, targets = Augmenter(examples, job, [OFFENCE], noise=0, synthetic=True).epoch()
     assert len(drawn) == len(targets) > 100
     assert targets[:2].tolist() == [[0.75, 0.25], [0.25, 0.75]]

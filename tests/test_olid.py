@@ -6,12 +6,16 @@ import shutil
 import pandas as pd
 import pytest
 
+from affront.evaluation.predictions import read_predictions
+from affront.provenance import cpu_fact
 from browser import opened
 from installing import installed_wheel
 from running import Workflow
 from tiny import ROOT
 
 PUBLISHED = ROOT / "results/published"
+# Another kind of processor rounds the word vectors otherwise, and a tree then takes another path.
+ROUNDS_AS_PUBLISHED = "AMD" in cpu_fact("model name") and "avx512_bf16" in cpu_fact("flags")
 
 
 def summary(folder):
@@ -28,11 +32,17 @@ def quick(tmp_path_factory, mirror):
 
 
 @pytest.mark.slow
-def test_quick_gives_the_published_scores(quick):
-    scores = summary(quick / "results/reports/olid")["macro_f1"]
+def test_quick_gives_the_published_predictions(quick):
+    report = quick / "results/reports/olid"
+    scores = summary(report)["macro_f1"]
     assert scores["a", "svm", "test"] >= 0.71
     assert scores["c", "vote-mlp-mlp", "test"] >= 0.50
-    # Another processor rounds otherwise, and a tree or perceptron then takes another path.
+    files = sorted((report / "predictions").iterdir())
+    assert len(files) == 27
+    for file in files:
+        found, published = map(read_predictions, (file, PUBLISHED / "predictions" / file.name))
+        if ROUNDS_AS_PUBLISHED or file.name.split(".")[1] in ("majority", "lexicon"):
+            pd.testing.assert_frame_equal(found, published, check_exact=True, obj=file.name)
     assert (scores - summary(PUBLISHED)["macro_f1"][scores.index]).abs().max() < 0.04
     assert "Nothing to be done" in quick.run("quick")
 

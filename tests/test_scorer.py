@@ -1,15 +1,19 @@
 """The bundled models, through Python. The posts are model-written and model-labelled."""
 
+import pickle
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from affront import AffrontError, Scorer
-from affront.corpora import assets
-from affront.corpora.olid import read_olid
+from affront.corpora.olid import OLID
 from affront.evaluation.predictions import read_predictions
 from affront.scorer import BUNDLED
 from tiny import ROOT
@@ -114,6 +118,69 @@ def test_the_passage_is_quoted_as_it_was_typed(compact):
     assert scored["passage"].fillna("").tolist() == ["you M0R0N.", ""]
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        None,
+        float("nan"),
+        pa.array([None], pa.string()),
+        pa.chunked_array([[None]]),
+        [pa.scalar(None)],
+    ],
+)
+def test_a_null_of_any_kind_is_an_empty_post(compact, texts):
+    assert list(compact.predict(texts)["status"]) == ["empty"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"text": "hi"},
+        {"hi"},
+        [{"text": "hi"}],
+        [("hi", "there")],
+        np.array([["hi"]]),
+        pd.DataFrame({"text": ["hi"]}),
+        pa.table({"text": ["hi"]}),
+    ],
+)
+def test_keys_and_records_are_not_scored_as_posts(compact, texts):
+    with pytest.raises(AffrontError, match="predict takes texts"):
+        compact.predict(texts)
+
+
+def test_a_threshold_takes_the_place_of_the_models_own(compact):
+    texts = [text for cases in KINDS.values() for text, _ in cases]
+    scores = compact.predict(texts)["score"]
+    threshold = scores.sort_values().iloc[-3]
+    scored = Scorer.load(threshold=threshold).predict(texts)
+    assert (
+        list(scored["label"] == "OFF") == list(scored["type"].notna()) == list(scores >= threshold)
+    )
+    with pytest.raises(AffrontError, match="between 0 and 1"):
+        Scorer.load(threshold=50)
+
+
+@pytest.mark.parametrize("model", ["compact", "linear"])
+def test_threads_and_processes_can_share_a_scorer(model):
+    scorer = Scorer.load(model, threshold=0.9)
+    batches = [[text for text, _ in cases] for cases in KINDS.values()]
+    with ThreadPoolExecutor(8) as executor:
+        in_threads = list(executor.map(scorer.predict, batches))
+    in_processes = joblib.Parallel(2)(map(joblib.delayed(scorer.predict), batches[:4]))
+    for found in in_threads, in_processes:
+        assert all(
+            one.equals(scorer.predict(texts)) for one, texts in zip(found, batches, strict=False)
+        )
+
+
+def test_a_pickled_scorer_is_never_silently_another_model(tmp_path):
+    pickled = pickle.dumps(Scorer.load(shutil.copytree(BUNDLED / "linear", tmp_path / "model")))
+    shutil.copytree(BUNDLED / "compact", tmp_path / "model", dirs_exist_ok=True)
+    with pytest.raises(AffrontError, match="has changed"):
+        pickle.loads(pickled)
+
+
 def test_an_unknown_model_is_named():
     with pytest.raises(AffrontError, match="did you mean 'linear'"):
         Scorer.load("linaer")
@@ -125,12 +192,14 @@ def test_scoring_imports_no_torch_and_starts_no_telemetry(tmp_path):
     modules = subprocess.check_output(command, text=True, env=bare).split()
     assert list(tmp_path.iterdir()) == []  # ONNX Runtime's would store a device id here
     assert not {"torch", "transformers", "snakemake", "huggingface_hub"} & set(modules)
+    upper_layers = ("api", "cli", "papers", "report", "training", "workflow")
+    assert not {f"affront.{layer}" for layer in upper_layers} & set(modules)
 
 
 @pytest.mark.parametrize(("model", "megabytes"), [("compact", 25), ("linear", 5)])
 def test_the_bundled_models_are_small_and_made_the_published_predictions(mirror, model, megabytes):
     assert sum(file.stat().st_size for file in (BUNDLED / model).iterdir()) < megabytes * 10**6
-    posts = read_olid(*(mirror / path for path in assets.ROLES["posts"])).query("split == 'test'")
+    posts = OLID.read([mirror / path for path in OLID.source.paths]).query("split == 'test'")
     published = read_predictions(ROOT / f"results/published/predictions/a.{model}.tsv.gz")
     published = published.query("split == 'test'").set_index("id").loc[posts["id"]]
     scored = Scorer.load(model).predict(posts["text"])

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from labelled import WORDS
+
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "scripts/affront/demo"
 
@@ -11,7 +13,8 @@ def build_encoder(folder):
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    words = set(re.findall(r"[a-z]+|\S", (DEMO / "posts/1-training.tsv").read_text().lower()))
+    texts = [(DEMO / "posts/1-training.tsv").read_text(), *WORDS["spam"]]
+    words = set(re.findall(r"[a-z]+|\S", " ".join(texts).lower()))
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
     BertTokenizer({word: row for row, word in enumerate(vocabulary)}).save_pretrained(folder)
     torch.manual_seed(0)

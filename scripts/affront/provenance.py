@@ -4,6 +4,7 @@ import os
 import platform
 import subprocess
 import sys
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ LIBRARIES = {"sklearn": "scikit-learn"} | {
 }
 
 
+@cache
 def commit() -> str:
     """The checkout's commit, or for an installed package its version."""
     package = Path(__file__).parent

@@ -29,9 +29,11 @@ class Queue:
     scored: Scored | None = None
     seen: int = 0
 
-    def add(self, batch: Batch, columns: dict[str, pa.Array], posts: pa.Array) -> None:
+    def add(
+        self, batch: Batch, columns: dict[str, pa.Array], posts: pa.Array, scores: np.ndarray
+    ) -> None:
         """Duplicates have equal scores, so a post that has left the queue never comes back."""
-        scores, held = columns["score"].to_numpy(zero_copy_only=False), len(self.entries)
+        held = len(self.entries)
         cutoff = min(entry.score for entry in self.entries.values()) if held == self.size else -1
         rows = np.flatnonzero(scores >= cutoff)
         keys = normalise(posts.take(rows)).texts().to_pylist()

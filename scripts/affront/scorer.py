@@ -1,19 +1,22 @@
-"""Scoring posts with a saved model. The CLI calls this too."""
+"""Scoring posts with a saved model. The commands call this too."""
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Set
+from functools import cached_property
 from pathlib import Path
+from threading import Semaphore
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from affront.errors import AffrontError, unknown
 from affront.models.base import Predictions
-from affront.models.decision import Decision
-from affront.models.passages import Levels
+from affront.models.outputs import Outputs, arranged
+from affront.models.passage_classifier import PassageClassifier
 from affront.models.reader import Reader
 from affront.tables.table import as_text
 from affront.text.language import not_english
@@ -25,113 +28,183 @@ from affront.text.words import Words
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["AffrontError", "Scorer"]
-
 BUNDLED = Path(__file__).with_name("bundled")
 BUNDLED_NAMES = ("compact", "linear")
-# Each further level's column, and the label of the level above at which it applies.
-LOWER_LEVELS = {"b": ("type", "OFF"), "c": ("target", "TIN")}
+PROBE = "a"  # any post, to see what the model gives
 
 
 class Scorer:
-    """Labels posts. A post gets the same result alone as in any batch."""
+    """Labels posts. A post gets the same result alone as in any batch.
 
-    def __init__(self, folder: Path) -> None:
-        self.reader = Reader(folder)
-        manifest = self.reader.manifest
-        self.task, *self.lower_tasks = manifest["tasks"]
-        default = {"positive": ["OFF"] if self.task == "a" else []}
-        self.decision = Decision(**manifest.get("decision", default))
-        self.english_only = self.task in ("a", "b", "c") or manifest["recipe"]["model"] == "head"
+    Threads can share one. A pickled one holds the model's name or path, not its weights.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        threshold: float | None = None,
+        trust: str | Collection[str] = (),
+    ) -> None:
+        folder = find_folder(model)
+        trust = [trust] if isinstance(trust, str) else list(trust or ())
+        self.reader = Reader(folder, trust)
+        self.manifest = self.reader.manifest
+        self.outputs = Outputs(self.manifest.heads)
+        self.concurrency = self.reader.model.concurrency
+        self.turns = Semaphore(self.concurrency)
+        name = folder.name if folder.parent == BUNDLED else folder
+        self.arguments: dict[str, Any] = {"model": name, "threshold": threshold, "trust": trust}
+        if threshold is not None:
+            if not 0 <= threshold <= 1:
+                raise AffrontError(f"a threshold is between 0 and 1, not {threshold}")
+            if not self.can_rank:
+                raise AffrontError("a threshold needs a model that scores a positive label")
+            self.outputs = Outputs(
+                [
+                    replace(head, threshold=threshold) if head in self.outputs.top else head
+                    for head in self.manifest.heads
+                ]
+            )
 
     @classmethod
-    def load(cls, model: str | os.PathLike[str] | None = None) -> Self:
-        """`model` is "compact" (the default), "linear", or a model folder."""
-        if model is None or model in BUNDLED_NAMES:
-            return cls(BUNDLED / (model or BUNDLED_NAMES[0]))
-        if not Path(model).exists():
-            if re.fullmatch(r"\w+", str(model)):
-                raise unknown("model or folder", model, BUNDLED_NAMES)
-            raise AffrontError(f"there is no model folder {model}")
-        return cls(Path(model))
+    def load(
+        cls,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        threshold: float | None = None,
+        trust: str | Collection[str] = (),
+    ) -> Self:
+        """`model` is "compact" (the default), "linear", or a model folder.
 
-    def predict(self, texts: str | Iterable[Any], explain: bool = False) -> "pd.DataFrame":
-        """One row for each text: `label`, `score`, `status`, and any `type` and `target`.
+        `threshold` flags the posts whose score reaches it, in place of the model's own rule.
+        `trust` names the "module:Class" of your own that the folder may run.
+        """
+        return cls(model, threshold=threshold, trust=trust)
+
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
+        return self.arguments, (self.manifest.files, self.manifest.heads)
+
+    def __setstate__(self, state: tuple[dict[str, Any], object]) -> None:
+        Scorer.__init__(self, **state[0])
+        if self.__getstate__()[1] != state[1]:
+            raise AffrontError(f"the model {state[0]['model']} has changed since it was pickled")
+
+    def predict(self, texts: str | Iterable[Any] | None, explain: bool = False) -> "pd.DataFrame":
+        """One row for each text: `label`, `score`, `status`, and the model's other columns.
 
         `explain` adds `passage`: the part of each flagged post that scores highest by itself.
         """
         import pandas as pd
 
-        if isinstance(texts, pd.DataFrame):
-            raise AffrontError("predict takes texts: pass one column of the DataFrame")
-        values = [texts] if isinstance(texts, str | bytes) else texts
-        posts = as_text([None if value is pd.NA else value for value in values])
         text = pd.StringDtype(na_value=np.nan)  # looking up "str" is a tenth of one post's time
         columns = {
-            name: cells.to_numpy(zero_copy_only=False) if name == "score" else pd.array(cells, text)
-            for name, cells in self.score(posts, explain).items()
+            name: cells.to_numpy(zero_copy_only=False)
+            if pa.types.is_floating(cells.type)
+            else pd.array(cells, text)
+            for name, cells in self.score(as_posts(texts), explain).items()
         }
-        return pd.DataFrame(
-            columns, texts.index if isinstance(texts, pd.Series) else None, copy=False
+        index = texts.index if isinstance(texts, pd.Series) else None
+        return pd.DataFrame(columns, index, copy=False)
+
+    @cached_property
+    def probed(self) -> dict[str, pa.Array]:
+        return self.score(as_text([PROBE]))
+
+    @property
+    def can_rank(self) -> bool:
+        return (
+            all(head.positive for head in self.outputs.top) and not self.probed["score"].null_count
         )
 
     def columns(self, explain: bool = False) -> list[str]:
-        lower = [LOWER_LEVELS[task][0] for task in self.lower_tasks]
-        return ["label", "score", "status", *lower, *(["passage"] if explain else [])]
+        return [*self.probed, *(["passage"] if explain else [])]
 
     def score(self, posts: pa.Array, explain: bool = False) -> dict[str, pa.Array]:
+        """`predict`, from Arrow to Arrow."""
         status, normalised = readable(posts)
         scored = status == STATUSES.index("ok")
         posts = posts.filter(scored)
-        if self.english_only:
-            status[np.flatnonzero(scored)[not_english(normalised)]] = STATUSES.index("not_english")
+        status[np.flatnonzero(scored)[self.cannot_read(normalised)]] = STATUSES.index("not_english")
 
-        levels = self.levels(posts, normalised)
-        labels = self.decision.labels(levels[self.task])
-        scores = self.decision.scores(levels[self.task]).astype(np.float64).round(6)
-        found = {"label": labels, "score": scores}
-        above = labels
-        for task in self.lower_tasks:
-            name, applies_at = LOWER_LEVELS[task]
-            found[name] = above = np.where(above == applies_at, levels[task].labels, np.array(None))
+        found, flagged = self.outputs.columns(self.predict_heads(posts, normalised))
         if explain:
-            flagged = np.isin(labels, list(self.decision.positive))
-            found["passage"] = np.full(len(labels), None)
+            found["passage"] = np.full(len(posts), None)
             found["passage"][flagged] = self.passages(posts.filter(flagged).to_pylist())
 
         # A post that was not scored gets nulls.
         rows = pa.array(np.cumsum(scored) - 1, mask=~scored)
-        columns = {
-            name: pa.array(
-                values, pa.float64() if name == "score" else pa.large_string(), from_pandas=True
-            ).take(rows)
-            for name, values in found.items()
-        }
+        columns = {name: as_arrow(values).take(rows) for name, values in found.items()}
         columns["status"] = pc.take(pa.array(STATUSES, pa.large_string()), status)
-        return {name: columns[name] for name in self.columns(explain)}
+        return {name: columns[name] for name in arranged(columns)}
 
-    def levels(self, posts: pa.Array, normalised: Words | None = None) -> dict[str, Predictions]:
+    def cannot_read(self, normalised: Words) -> np.ndarray:
+        is_english = self.manifest.languages == ("en",)
+        return not_english(normalised) if is_english else np.zeros(len(normalised), bool)
+
+    def priorities(self, columns: Mapping[str, pa.Array]) -> np.ndarray:
+        """From `score`'s columns, a number to sort a queue by. It is NaN where there is no score.
+
+        Heads differ in their thresholds, so a flagged post may score less than one that is not.
+        """
+        scores = columns["score"].to_numpy(zero_copy_only=False)
+        if "reasons" in columns:
+            return scores + columns["reasons"].is_valid().to_numpy(zero_copy_only=False)
+        return scores
+
+    def predict_heads(
+        self, posts: pa.Array, normalised: Words | None = None
+    ) -> dict[str, Predictions]:
         model = self.reader.model
-        if isinstance(model, Levels):
-            return model.predict_normalised(normalise(posts) if normalised is None else normalised)
-        if not len(posts):
-            return {
-                self.task: Predictions.from_probabilities(
-                    model.labels, np.empty((0, len(model.labels)))
-                )
-            }
-        return self.reader.predict(posts.to_pylist())
+        with self.turns:
+            if isinstance(model, PassageClassifier):
+                words = normalise(posts) if normalised is None else normalised
+                return model.predict_normalised(words)
+            # Not every class takes an empty batch.
+            predicted = self.reader.predict(posts.to_pylist() or [PROBE])
+        return {head: found.take(np.arange(len(posts))) for head, found in predicted.items()}
 
     def passages(self, posts: list[str]) -> list[str]:
         """For each post, the clause that scores highest by itself, in the post's own spelling."""
         candidates = [clauses(post) for post in posts]
-        predicted = self.levels(as_text([clause for post in candidates for clause in post]))[
-            self.task
-        ]
-        scores = self.decision.scores(predicted)
-        if not predicted.probabilities:
-            scores = np.isin(predicted.labels, list(self.decision.positive))
-        by_post = np.split(scores, np.cumsum([len(post) for post in candidates]))
-        return [
-            post[int(scores.argmax())] for post, scores in zip(candidates, by_post, strict=False)
-        ]
+        predicted = self.predict_heads(as_text([clause for post in candidates for clause in post]))
+        found, flagged = self.outputs.columns(predicted)
+        badness = np.nan_to_num(found["score"]) + flagged
+        by_post = np.split(badness, np.cumsum([len(post) for post in candidates]))
+        return [post[int(some.argmax())] for post, some in zip(candidates, by_post, strict=False)]
+
+
+def find_folder(model: str | os.PathLike[str] | None) -> Path:
+    if model is None or model in BUNDLED_NAMES:
+        return BUNDLED / (model or BUNDLED_NAMES[0])
+    if Path(model).exists():
+        return Path(model).absolute()
+    if re.fullmatch(r"\w+", str(model)):
+        raise unknown("model or folder", model, BUNDLED_NAMES)
+    raise AffrontError(f"there is no model folder {model}")
+
+
+def as_posts(texts: Any) -> pa.Array:
+    """One text or many. Whatever would give its keys or columns when iterated is refused."""
+    if isinstance(texts, pa.ChunkedArray):
+        texts = texts.combine_chunks()
+    if isinstance(texts, pa.Array) and not pa.types.is_nested(texts.type):
+        return as_text(texts)
+    if isinstance(texts, Mapping | Set) or len(getattr(texts, "shape", ())) > 1:
+        raise AffrontError(
+            f"predict takes texts in order, not a {type(texts).__name__}: "
+            "pass a list, or one column of a table"
+        )
+    values = list(texts) if holds_several(type(texts)) else [texts]
+    if nested := next(filter(holds_several, set(map(type, values))), None):
+        raise AffrontError(f"predict takes texts, and one of these is a {nested.__name__}")
+    return as_text(values)
+
+
+def holds_several(kind: type) -> bool:
+    return issubclass(kind, Iterable) and not issubclass(kind, str | bytes)
+
+
+def as_arrow(values: np.ndarray) -> pa.Array:
+    kind = pa.float64() if values.dtype == float else pa.large_string()
+    return pa.array(values, kind, from_pandas=True)

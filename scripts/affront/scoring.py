@@ -9,6 +9,7 @@ from itertools import chain, count, groupby, islice
 import pyarrow as pa
 
 from affront.errors import AffrontError
+from affront.models.outputs import LEADING, TRAILING, arranged
 from affront.provenance import job_threads
 from affront.ranking import Queue, Scored
 from affront.scorer import Scorer
@@ -18,18 +19,6 @@ from affront.text.status import STATUSES
 
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
 CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
-# Batches in hand at once. linear's work is mostly Arrow's and NumPy's, but a fifth would only
-# wait for the GIL. The other models use all cores; a second batch is normalised meanwhile.
-WORKERS = {"linear": 4, "compact": 2, "head": 2}
-# A model's other columns go between the score and the status. That is how a later run tells them
-# from the user's own, whatever they are called.
-LEADING = ["label", "score"]
-TRAILING = ["status", "type", "target", "reasons", "passage", "repeats", "row"]
-
-
-def arranged(names: Sequence[str]) -> list[str]:
-    others = [name for name in names if name not in LEADING + TRAILING]
-    return [name for name in (*LEADING, *others, *TRAILING) if name in names]
 
 
 def earlier_predictions(names: Sequence[str]) -> set[int]:
@@ -68,8 +57,8 @@ class Scoring:
         return [at for at in range(len(names)) if at not in ours]
 
     def scored_batches(self, explain: bool) -> Iterator[Scored]:
-        model = self.scorer.reader.manifest["recipe"]["model"]
-        workers = min(job_threads(), WORKERS.get(model, 1))
+        model = self.scorer.manifest.recipe.model
+        workers = min(job_threads(), self.scorer.concurrency)
 
         def score(batch: Batch) -> Scored:
             return batch, self.scorer.score(as_text(batch[self.text]), explain)
@@ -94,7 +83,7 @@ class Scoring:
         return f"{rows:,} row(s) of '{column}': {statuses}. Labels: {labels or 'none'}."
 
     def every_row(self, explain: bool) -> tuple[list[str], Iterator[Batch]]:
-        added = arranged(self.scorer.columns(explain))
+        added = self.scorer.columns(explain)
         kept = self.kept_columns(added)
         batches = (
             [*(batch[at] for at in kept), *(columns[name] for name in added)]
@@ -103,10 +92,7 @@ class Scoring:
         return [*(self.table.names[at] for at in kept), *(PREFIX + name for name in added)], batches
 
     def review_queue(self, size: int) -> tuple[list[str], Iterator[Batch]]:
-        if (
-            not self.scorer.decision.positive
-            or self.scorer.score(as_text(["a"]))["score"].null_count
-        ):
+        if not self.scorer.can_rank:
             raise AffrontError("--top needs a model that gives posts a score for a positive label")
         added = arranged([*self.scorer.columns(explain=True), "repeats", "row"])
         kept = self.kept_columns(added)
@@ -114,7 +100,7 @@ class Scoring:
         names.append(decision_name(names))
         queue = Queue(size)
         for batch, columns in self.scored_batches(explain=False):
-            queue.add(batch, columns, as_text(batch[self.text]))
+            queue.add(batch, columns, as_text(batch[self.text]), self.scorer.priorities(columns))
         if queue.scored is None:
             return names, iter([])
 

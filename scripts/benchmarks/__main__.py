@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from affront.cli.launcher import WORKFLOW
+from affront import workflow
 from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
 from benchmarks.posts import write_posts
@@ -18,7 +18,7 @@ from benchmarks.timing import Contender, process, race
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 OUT = Path("results/benchmarks.tsv")
-OURS = "--snakefile", WORKFLOW / "Snakefile"
+OURS = "--snakefile", workflow.FOLDER / "Snakefile"
 PEER_SAMPLE = 320  # toxic-bert would take half an hour over a whole file
 
 Rows = list[dict[str, Any]]

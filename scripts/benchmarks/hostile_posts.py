@@ -16,7 +16,7 @@ import emoji
 import pandas as pd
 
 from affront import Scorer
-from affront.corpora import assets
+from affront.corpora.tweets import HASOC
 from affront.scorer import BUNDLED_NAMES
 from affront.text import emojis, language, normaliser
 from affront.text.english import frequencies
@@ -111,7 +111,7 @@ def seconds(scorer: Scorer, post: str, explain: bool) -> float:
 def ratios(model: str, length: int, explain: bool) -> dict[str, float]:
     scorer = Scorer.load(model)
     scorer.predict([repeat(unit, 100) for unit in UNITS.values()])  # loads what loads only once
-    cases = pd.read_csv(downloaded(assets.ROLES["unlabelled"][0]), sep="\t")["text"]
+    cases = pd.read_csv(downloaded(HASOC.source.paths[0]), sep="\t")["text"]
     tweets = cases.str.replace(r"[@#]\w+|http\S+|[^ -~]", "", regex=True).tolist()
     prose = repeat(lambda: " ".join(rng.choice(tweets).split()) + " ", length)
     plain = seconds(scorer, prose, explain)

@@ -4,11 +4,12 @@ import csv
 from pathlib import Path
 from random import Random
 
-from affront.corpora import assets
+from affront.corpora.assets import download_settings
 from affront.corpora.download import fetch_file
-from affront.workflow.sources import DOWNLOADS, download_settings
+from affront.corpora.tweets import TWEETEVAL
+from affront.workflow.datasets import DOWNLOADS
 
-SOURCE = assets.ROLES["unlabelled"][2]
+(SOURCE,) = TWEETEVAL.source.paths
 CHARACTERS = 126  # the mean in OLID
 LONG = 12_000  # some 2,000 words
 

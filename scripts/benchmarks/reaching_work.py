@@ -11,14 +11,17 @@ from typing import Any
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from affront.corpora.assets import MINILM, REVISIONS, ROLES
+from affront.corpora.assets import MINILM, REVISIONS
+from affront.corpora.corpus import label_column
 from affront.corpora.download import snapshot
-from affront.corpora.olid import read_olid
+from affront.corpora.olid import OFFENCE, OLID
 from affront.models.base import Examples, Job
-from affront.models.folder import build
+from affront.models.building import build
+from affront.models.manifest import Recipe
 from benchmarks.posts import downloaded
-from benchmarks.training_work import CLASSES, hugging_face
+from benchmarks.training_work import hugging_face
 
+LABEL = label_column(OFFENCE.name)
 PAPERS_BERT = 0.771
 STEPS_BETWEEN_CHECKS = 50
 SMALL_RECIPE = {
@@ -34,17 +37,18 @@ SMALL_RECIPE = {
 
 
 def is_reached(dev: pd.DataFrame, labels: Any) -> bool:
-    score = f1_score(list(dev["label_a"]), list(labels), average="macro")
+    score = f1_score(list(dev[LABEL]), list(labels), average="macro")
     print(f"dev macro-F1 {score:.3f}", file=sys.stderr, flush=True)
     return bool(score >= PAPERS_BERT)
 
 
 def ours(train: pd.DataFrame, dev: pd.DataFrame) -> float:
     files = {"encoders": [snapshot(MINILM, REVISIONS[MINILM], MINILM)]}
-    model = build("joint", SMALL_RECIPE, CLASSES)
+    model = build(Recipe("joint", settings=SMALL_RECIPE), [OFFENCE])
     started = time.perf_counter()
     model.fit(
-        Examples(list(train["text"]), {"a": train["label_a"].to_numpy(object)}), Job(files=files)
+        Examples(list(train["text"]), {OFFENCE.name: train[LABEL].to_numpy(object)}),
+        Job(files=files),
     )
     seconds = time.perf_counter() - started
     if not is_reached(dev, model.predict(list(dev["text"])).labels):
@@ -56,7 +60,7 @@ def theirs(train: pd.DataFrame, dev: pd.DataFrame, limit: float) -> float:
     """Past `limit` seconds it is stopped short, and its time is then a lower bound."""
     import transformers
 
-    trainer = hugging_face(list(train["text"]), list(train["label_a"] == "OFF"), 3, tuned=True)
+    trainer = hugging_face(list(train["text"]), list(train[LABEL] == "OFF"), 3, tuned=True)
     posts = [trainer.processing_class(text, truncation=True) for text in dev["text"]]
     order = sorted(range(len(posts)), key=lambda row: len(posts[row]["input_ids"]))
 
@@ -68,7 +72,7 @@ def theirs(train: pd.DataFrame, dev: pd.DataFrame, limit: float) -> float:
                 return
             self.spent += time.perf_counter() - self.resumed
             logits = trainer.predict([posts[row] for row in order]).predictions
-            labels = [CLASSES["a"][index] for index in logits.argmax(1)]
+            labels = [OFFENCE.labels[index] for index in logits.argmax(1)]
             control.should_training_stop = is_reached(dev.iloc[order], labels) or self.spent > limit
             self.resumed = time.perf_counter()
 
@@ -78,7 +82,7 @@ def theirs(train: pd.DataFrame, dev: pd.DataFrame, limit: float) -> float:
 
 
 def main(name: str, limit: str = "inf") -> None:
-    posts = read_olid(*map(downloaded, ROLES["posts"]))
+    posts = OLID.read(list(map(downloaded, OLID.source.paths)))
     train, dev = (posts[posts["split"] == split] for split in ("train", "dev"))
     print(ours(train, dev) if name == "ours" else theirs(train, dev, float(limit)))
 

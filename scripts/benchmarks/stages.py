@@ -1,7 +1,6 @@
-"""Each stage's time and memory at the usual size and at ten times that: stages.py [SYSTEM ...].
+"""Each stage's time and memory at the usual size and at ten times that: stages.py SYSTEM ....
 
-The posts are generated, and labelled by a keyword. With no system it times `affront train`; with
-some, those systems of the reproduction.
+The posts are generated, and labelled by a keyword. The systems are those of the workflow.
 """
 
 import json
@@ -13,13 +12,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from affront.cli.launcher import snakemake_command
-from affront.corpora.assets import MINILM, PIVOTS, ROLES
+from affront.cli.run import snakemake_command
+from affront.corpora.assets import MINILM
+from affront.corpora.olid import OLID
+from affront.papers.ltl_ude.systems import ROUND_TRIPS
 from benchmarks.posts import write_posts
 from benchmarks.timing import process
 
-LABELS = 2000  # what an analyst may have
-OLID = {"training": 13_240, "trial": 320, "test": 860}
+SIZES = {"training": 13_240, "trial": 320, "test": 860}
 # Every epoch or step costs the same, so a few tell as much as all. What is left is our own work.
 FEW_STEPS = {"encoders": [MINILM], "max_steps": 20}
 SHORTENED = {
@@ -46,21 +46,21 @@ def labelled_posts(folder: Path, count: int) -> pd.DataFrame:
 def write_olid(folder: Path, times: int) -> None:
     """Files in OLID's format, where the workflow takes them for downloaded."""
     training, trial, test, *labels = (
-        folder / "results/downloads" / name for name in ROLES["posts"]
+        folder / "results/downloads" / name for name in OLID.source.paths
     )
     training.parent.mkdir(parents=True)
-    posts = labelled_posts(folder, times * sum(OLID.values()))
+    posts = labelled_posts(folder, times * sum(SIZES.values()))
     posts = posts.rename(columns={"text": "tweet"} | {task: f"subtask_{task}" for task in "abc"})
     posts["id"] += 78_210 - times * 10_000  # the ids from there on are dev
-    ends = times * np.cumsum(list(OLID.values()))
+    ends = times * np.cumsum(list(SIZES.values()))
     posts[: ends[0]].to_csv(training, sep="\t", index=False)
     posts[ends[0] : ends[1]].drop(columns="id").to_csv(trial, sep="\t", index=False, header=False)
     posts[ends[1] :][["id", "tweet"]].to_csv(test, sep="\t", index=False)
     for path, task in zip(labels, "abc", strict=True):
         rows = posts[ends[1] :][["id", f"subtask_{task}"]].query(f"subtask_{task} != 'NULL'")
         rows.to_csv(path, index=False, header=False)
-    for pivot in PIVOTS:
-        path = folder / "results/downloads" / ROLES[pivot][0]
+    for pivot, source in ROUND_TRIPS.items():
+        path = folder / "results/downloads" / source.paths[0]
         path.parent.mkdir(exist_ok=True)
         trips = posts[: ends[0]][["id", "tweet", "subtask_a"]]
         trips.assign(tweet=trips["tweet"] + f" {pivot}").to_csv(
@@ -70,18 +70,13 @@ def write_olid(folder: Path, times: int) -> None:
 
 def measure(times: int, systems: list[str]) -> pd.DataFrame:
     with TemporaryDirectory() as scratch:
-        folder, config = Path(scratch), {}
-        if systems:
-            write_olid(folder, times)
-            config = {"systems": systems} | SHORTENED
-        else:
-            labelled_posts(folder, times * LABELS).to_csv(folder / "own.csv", index=False)
-            config = {"datasets": {"own": {"file": "own.csv", "text": "text", "label": "a"}}}
+        write_olid(folder := Path(scratch), times)
+        config = {"systems": systems} | SHORTENED
         (folder / "config.json").write_text(json.dumps(config))
-        command = snakemake_command(["all" if systems else "own", "--configfile", "config.json"])
+        command = snakemake_command(["all", "--configfile", "config.json"])
         whole = process(*command[1:], cwd=folder)()
         rows = [
-            (re.sub(r"\.?(seed|fold)\d+", "", log.stem) or "fold", float(seconds), int(megabytes))
+            (re.sub(r"\.seed\d+", "", log.stem), float(seconds), int(megabytes))
             for log in (folder / "results/logs").rglob("*.log")
             for seconds, megabytes in USAGE.findall(log.read_text())
             if "download" not in log.parts

@@ -14,25 +14,27 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from affront.corpora.assets import BERT, REVISIONS
 from affront.corpora.download import snapshot
+from affront.corpora.olid import OFFENCE, OFFENSIVE
 from affront.models.base import Examples, Job
-from affront.models.folder import build
+from affront.models.building import build
+from affront.models.manifest import Recipe
+from affront.papers.ltl_ude.systems import FINE_TUNED
+from affront.papers.utfpr.systems import GRU
 from affront.text.tokenizer import tokenize
 from affront.training.neural.device import has_native_bf16
-from affront.workflow.catalogue import FINE_TUNED, GRU
 
 BATCH = FINE_TUNED.settings["batch_size"]
-CLASSES = {"a": ["NOT", "OFF"]}
 
 
 def fake_labels(count: int) -> np.ndarray:
-    return np.array(CLASSES["a"], dtype=object)[np.arange(count) % 2]
+    return np.array(OFFENCE.labels, dtype=object)[np.arange(count) % 2]
 
 
 def our_bert(texts: list[str]) -> None:
     settings = {key: value for key, value in FINE_TUNED.settings.items() if key != "encoders"}
-    model = build("transformer", settings | {"epochs": 2}, CLASSES)
+    model = build(Recipe("transformer", settings=settings | {"epochs": 2}), [OFFENCE])
     files = {"encoders": [snapshot(BERT, REVISIONS[BERT], BERT)]}
-    model.fit(Examples(texts, {"a": fake_labels(len(texts))}), Job(files=files))
+    model.fit(Examples(texts, {OFFENCE.name: fake_labels(len(texts))}), Job(files=files))
 
 
 def hugging_face(texts: list[str], offensive: list[bool], epochs: int, tuned: bool) -> Any:
@@ -66,15 +68,15 @@ def hugging_face(texts: list[str], offensive: list[bool], epochs: int, tuned: bo
 
 
 def their_bert(texts: list[str], tuned: bool) -> None:
-    hugging_face(texts, list(fake_labels(len(texts)) == "OFF"), 2, tuned).train()
+    hugging_face(texts, list(fake_labels(len(texts)) == OFFENSIVE), 2, tuned).train()
 
 
 def our_gru(texts: list[str]) -> None:
     posts = [tokenize(text) for text in texts]
-    model = build("gru", GRU.settings | {"epochs": 2}, CLASSES)
+    model = build(Recipe("gru", settings=GRU.settings | {"epochs": 2}), [OFFENCE])
     model.fit(
-        Examples(posts, {"a": fake_labels(len(posts))}),
-        Job(1, Examples(posts[:2], {"a": fake_labels(2)})),
+        Examples(posts, {OFFENCE.name: fake_labels(len(posts))}),
+        Job(1, Examples(posts[:2], {OFFENCE.name: fake_labels(2)})),
     )
 
 

@@ -1,14 +1,16 @@
 """The `affront` command. Each subcommand imports what it needs, so that --help is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
-from affront.cli import run, score, train
+import affront
+from affront.cli import evaluate, run, score, train
 from affront.errors import AffrontError
 
 app = typer.Typer(
-    help="Find offensive posts, train on your own labels, or run the research workflow.",
+    help="Find offensive posts, train and measure on your own labels, or run the workflow.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -17,8 +19,24 @@ app = typer.Typer(
 
 app.command()(score.score)
 app.command()(train.train)
+app.command()(evaluate.evaluate)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run.run)
 app.command()(run.config)
+
+
+def print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"affront {affront.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -13,3 +13,11 @@ Header = Annotated[
     bool | None, Option("--header/--no-header", help="Whether the file names its columns.")
 ]
 Force = Annotated[bool, Option("--force", help="Replace output that exists.")]
+Threshold = Annotated[
+    float | None,
+    Option(help="Flag the posts whose score reaches this, not by the model's own rule."),
+]
+Trust = Annotated[
+    list[str] | None,
+    Option(metavar="MODULE:CLASS", help="A class of your own that the model folder may run."),
+]

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from affront.allocation import prepare_for_scoring
-from affront.cli.options import Encoding, Force, Header, Sheet, Text
+from affront.cli.options import Encoding, Force, Header, Sheet, Text, Threshold, Trust
 from affront.cli.progress import progress_bar
 from affront.errors import AffrontError
 
@@ -40,6 +40,8 @@ def score(
     top: Annotated[
         int | None, Option(min=1, metavar="N", help="Write a review queue of the N worst posts.")
     ] = None,
+    threshold: Threshold = None,
+    trust: Trust = None,
     raw: Annotated[
         bool, Option("--raw", help="In CSV and TSV, leave cells that start with = + - @ unescaped.")
     ] = False,
@@ -73,7 +75,10 @@ def score(
     from affront.tables.table import Table
     from affront.tables.writing import Writer
 
-    writer, scorer = Writer(out, raw, to), Scorer.load(model)
+    writer, scorer = (
+        Writer(out, raw, to),
+        Scorer.load(model, threshold=threshold, trust=trust or ()),
+    )
     hints = Hints([text] if text else [], format, sheet, encoding, header)
     opened = (
         open_table(file, hints)

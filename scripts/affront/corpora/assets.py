@@ -1,14 +1,14 @@
-"""Every download: its pinned URLs, sha256 and licence (assets.tsv), and what it is for."""
+"""Every download: its pinned URLs, sha256 and licence (assets.tsv)."""
 
 import csv
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
 FASTTEXT = "vectors/crawl-300d-2M.vec.zip"
 # Its publisher gives no checksum; the size, and the archive's own CRC, stand in for one.
 SIZES = {FASTTEXT: 1_523_785_255}
-PIVOTS = ("ru", "zh-TW", "ar")
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_12 = "sentence-transformers/all-MiniLM-L12-v2"
@@ -23,32 +23,17 @@ REVISIONS = {
     TOXIC_BERT: "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94",
 }
 
-# The files behind each role, in the order that their reader takes them.
-ROLES = {
-    "posts": [
-        "olid/olid-training-v1.0.tsv",
-        "olid/offenseval-trial.txt",
-        "olid/testset-levela.tsv",
-        *(f"olid/labels-level{task}.csv" for task in "abc"),
-    ],
-    "lexicons": [
-        "lexicons/bad-words.txt",
-        "lexicons/baseLexicon.txt",
-        "lexicons/hurtlex-1.2/hurtlex_EN.tsv",
-    ],
-    **{pivot: [f"backtranslations/sub_taska_train_offenseval.tsv{pivot}"] for pivot in PIVOTS},
-    "emotions": [
-        "wassa2018/test-text-labels.csv",
-        "wassa2018/trial-v3.csv",
-        "wassa2018/trial.labels",
-    ],
-    "unlabelled": [
-        "hasoc2019/english_dataset.tsv",
-        "hasoc2019/english_data.tsv",
-        "tweeteval-emoji/train_text.txt",
-    ],
-    "audit": ["hatecheck/test_suite_cases.csv"],
-}
+
+@dataclass(frozen=True)
+class Source:
+    """Files that are read together, in the order that their reader takes them."""
+
+    paths: tuple[str, ...]  # rows of assets.tsv
+    sample: str  # a pattern for the demo's stand-ins, which have the same format
+
+    @property
+    def samples(self) -> list[Path]:
+        return sorted((PACKAGE / "demo").glob(self.sample))
 
 
 @dataclass(frozen=True)
@@ -59,8 +44,18 @@ class Asset:
     credit: str
 
 
-with Path(__file__).with_name("assets.tsv").open(encoding="utf-8") as _table:
-    ASSETS = {
-        row["path"]: Asset(row["sha256"], row["urls"].split(), row["licence"], row["credit"])
-        for row in csv.DictReader(_table, delimiter="\t")
-    }
+def read_assets(path: Path) -> dict[str, Asset]:
+    with path.open(encoding="utf-8") as table:
+        return {
+            row["path"]: Asset(row["sha256"], row["urls"].split(), row["licence"], row["credit"])
+            for row in csv.DictReader(table, delimiter="\t")
+        }
+
+
+ASSETS = read_assets(Path(__file__).with_name("assets.tsv"))
+
+
+def download_settings(path: str) -> dict[str, Any]:
+    """The arguments of `fetch_file`."""
+    asset = ASSETS[path]
+    return {"name": path, "urls": asset.urls, "checksum": asset.sha256, "size": SIZES.get(path)}

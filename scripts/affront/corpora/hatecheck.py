@@ -1,25 +1,32 @@
 """HateCheck (Röttger et al. 2021), for auditing only: no model is ever trained on it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
+from affront.corpora.assets import Source
+from affront.corpora.corpus import Corpus, Meaning, read_table
+from affront.corpora.olid import HARMLESS, OFFENCE, OFFENSIVE
 
-from affront.corpora.parts import label_column
+if TYPE_CHECKING:
+    import pandas as pd
 
 WORKING_HALF, REPORTED_HALF = "hatecheck-dev", "hatecheck-test"
+COLUMNS = {"case_id": "id", "test_case": "text", "target_ident": "group"}
 
 
-def read_hatecheck(path: Path) -> pd.DataFrame:
+def read_hatecheck(path: Path) -> "pd.DataFrame":
     """All the cases of one template fall in the same half."""
-    cases = pd.read_csv(path, dtype=str, na_filter=False)
+    cases = read_table(path, quoted=True, separator=",")
     is_odd = cases["templ_id"].astype(int) % 2 == 1
-    return pd.DataFrame(
-        {
-            "split": is_odd.map({True: WORKING_HALF, False: REPORTED_HALF}),
-            "id": cases["case_id"],
-            "text": cases["test_case"],
-            label_column("a"): cases["label_gold"].map({"hateful": "OFF", "non-hateful": "NOT"}),
-            "functionality": cases["functionality"],
-            "group": cases["target_ident"],
-        }
-    )
+    cases = cases[[*COLUMNS, "functionality", "label_gold"]].rename(columns=COLUMNS)
+    return cases.assign(split=is_odd.map({True: WORKING_HALF, False: REPORTED_HALF}))
+
+
+HATECHECK = Corpus(
+    "hatecheck",
+    "HateCheck (Röttger et al. 2021)",
+    Source(("hatecheck/test_suite_cases.csv",), sample="audit/*"),
+    read_hatecheck,
+    splits=(WORKING_HALF, REPORTED_HALF),
+    meanings={OFFENCE: Meaning("label_gold", {"hateful": OFFENSIVE, "non-hateful": HARMLESS})},
+)

@@ -1,7 +1,7 @@
 """A data set on disk is a few Parquet files, its parts: train, eval, noise and so on.
 
-Each has the columns `split`, `id` and `text`, and one `label_<task>` for each task, which is null
-where the task does not apply.
+Each has the columns `split`, `id` and `text`, and one `label_<head>` for each head, which is null
+where the label is unknown or does not apply.
 """
 
 from collections.abc import Sequence
@@ -9,13 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from affront.corpora.corpus import label_column
 from affront.files import atomic, fingerprint
 
 KEY = ["split", "id"]
-
-
-def label_column(task: str) -> str:
-    return f"label_{task}"
 
 
 def write_part(posts: pd.DataFrame, path: Path) -> None:

@@ -1,23 +1,34 @@
 """Scores from any stack of confusion matrices, which have gold down and predicted across."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 CALIBRATION_BINS = 10
+Z = 1.96
+
+Labels: TypeAlias = pd.Series | np.ndarray
 
 
-def cells(gold: pd.Series, predicted: pd.Series, classes: Sequence[str]) -> np.ndarray:
-    """One row for each post, with a 1 in its cell of the flattened confusion matrix."""
-    codes = pd.Index(classes)
-    flat = codes.get_indexer(gold) * len(classes) + codes.get_indexer(predicted)
-    return np.eye(len(classes) ** 2, dtype=np.float32)[flat]
+def cells(gold: Labels, predicted: Labels, classes: Sequence[str]) -> np.ndarray:
+    """A row for each post, with a 1 in its cell of the flat confusion matrix if it has a label."""
+    rows, columns = (pd.Index(classes).get_indexer(labels) for labels in (gold, predicted))
+    found = np.zeros((len(rows), len(classes) ** 2), bool)
+    found[np.arange(len(rows)), rows * len(classes) + columns] = rows >= 0
+    return found
 
 
-def confusion(gold: pd.Series, predicted: pd.Series, classes: Sequence[str]) -> np.ndarray:
-    return cells(gold, predicted, classes).sum(axis=0).reshape(len(classes), -1).astype(int)
+def confusion(gold: Labels, predicted: Labels, classes: Sequence[str]) -> np.ndarray:
+    return cells(gold, predicted, classes).sum(axis=0).reshape(len(classes), -1)
+
+
+def wilson(hits: np.ndarray, total: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
+    """The 95% interval of a proportion; 0 to 1 where the total is zero."""
+    centre = (hits + Z**2 / 2) / (total + Z**2)
+    spread = Z * np.sqrt(hits * (total - hits) / np.maximum(total, 1) + Z**2 / 4) / (total + Z**2)
+    return (centre - spread).clip(0), (centre + spread).clip(max=1)
 
 
 def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:

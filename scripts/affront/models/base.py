@@ -8,20 +8,23 @@ from typing import Any, Self
 
 import numpy as np
 
+from affront.heads import Head
+from affront.models.manifest import Passages
+
 Posts = Any  # one entry per post, as the model's view has it: text, tokens or vectors
 
 
 @dataclass
 class Examples:
-    """Posts, and for each task their labels: None where the task does not apply."""
+    """Posts, and each head's labels for them: None where a label is unknown or does not apply."""
 
     posts: Posts
-    levels: Mapping[str, np.ndarray]
+    by_head: Mapping[str, np.ndarray]
 
     @property
     def labels(self) -> np.ndarray:
-        """The labels of the first task, which is the only one for most models."""
-        return next(iter(self.levels.values()))
+        """The labels of the first head, which is the only one for most models."""
+        return next(iter(self.by_head.values()))
 
 
 @dataclass
@@ -44,34 +47,55 @@ class Predictions:
         labels = np.array(classes, dtype=object)[probabilities.argmax(axis=1)]
         return cls(labels, dict(zip(classes, probabilities.T, strict=True)))
 
+    def take(self, rows: np.ndarray) -> Self:
+        some = {label: np.asarray(values)[rows] for label, values in self.probabilities.items()}
+        return type(self)(np.asarray(self.labels, dtype=object)[rows], some)
 
-class Model(ABC):
-    """A classifier whose constructor takes its settings, as keywords."""
 
-    classes: dict[str, list[str]]  # each task's labels, sorted; set before `fit` and `load`
+class Predictor(ABC):
+    """The half of a model that scoring needs."""
+
+    classes: dict[str, list[str]]  # each head's labels, sorted; set before `fit` and `load`
+    concurrency = 1  # how many threads gain from calling `predict` at once, and safely can
 
     @property
     def labels(self) -> list[str]:
-        """The labels of the first task."""
+        """The labels of the first head."""
         return next(iter(self.classes.values()))
-
-    @abstractmethod
-    def fit(self, examples: Examples, job: Job) -> None: ...
 
     @abstractmethod
     def predict(self, posts: Posts) -> Predictions:
         """Label each post, with no regard to the others."""
 
     @abstractmethod
+    def load(self, folder: Path) -> None: ...
+
+    def predict_heads(self, posts: Posts) -> dict[str, Predictions]:
+        return {next(iter(self.classes)): self.predict(posts)}
+
+
+class Model(Predictor):
+    """A classifier whose constructor takes its settings, as keywords."""
+
+    @abstractmethod
+    def fit(self, examples: Examples, job: Job) -> None: ...
+
+    @abstractmethod
     def save(self, folder: Path) -> None:
         """Write all that `fit` learned into an existing folder, without pickle."""
 
-    @abstractmethod
-    def load(self, folder: Path) -> None: ...
 
-    def predict_levels(self, posts: Posts) -> dict[str, Predictions]:
-        """Predictions by task. Models of several tasks override this."""
-        return {next(iter(self.classes)): self.predict(posts)}
+class MultiHead(Predictor):
+    """A class that serves several heads at once. With any other, each head gets a model."""
+
+    heads: Sequence[Head]  # set with `classes`
+    passages: Passages | None = None  # how it cuts long posts
+
+    @abstractmethod
+    def predict_heads(self, posts: Posts) -> dict[str, Predictions]: ...
+
+    def predict(self, posts: Posts) -> Predictions:
+        return self.predict_heads(posts)[self.heads[0].name]
 
 
 def one_hot(labels: np.ndarray, classes: Sequence[str]) -> np.ndarray:

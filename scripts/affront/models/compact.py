@@ -1,4 +1,4 @@
-"""A small encoder in 8 bits, run by ONNX Runtime. Only training imports torch."""
+"""A small encoder in 8 bits, run by ONNX Runtime."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -7,29 +7,21 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from affront.models.base import Examples, Job
+from affront.models.passage_classifier import PassageClassifier
 from affront.provenance import cpu_fact, job_threads
 from affront.text.words import Words
-from affront.training.encoder_classifier import MAX_LENGTH, EncoderLevels
 
+NETWORK, TOKENIZER = "network.onnx", "tokenizer.json"
+MAX_LENGTH = 512  # a passage never has more tokens than this, so none is cut short
 POSTS_PER_TASK = 32
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two apart
 
 
-class Compact(EncoderLevels):
-    pooling = "early"
-    slack = 0.005  # a third of dev's margin of error
-
-    def learn(self, examples: Examples, job: Job) -> None:
-        from affront.training.neural.export import check_exportable, export
-
-        folder = job.files["encoders"][0]
-        check_exportable(folder)
-        encoder = self.fine_tune(folder, examples, job, "encoder")
-        self.start(export(encoder), encoder.tokenizer.backend_tokenizer)
+class Compact(PassageClassifier):
+    concurrency = 2  # its network uses every core; a second batch is normalised meanwhile
 
     def start(self, network: bytes, tokenizer: Tokenizer) -> None:
-        self.network, self.tokenizer = network, tokenizer
+        self.tokenizer = tokenizer
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_LENGTH)
         options = onnxruntime.SessionOptions()
@@ -58,12 +50,7 @@ class Compact(EncoderLevels):
     def logits(self, passages: Words) -> np.ndarray:
         return self.run(passages, ["logits"])
 
-    def save(self, folder: Path) -> None:
-        super().save(folder)
-        (folder / "network.onnx").write_bytes(self.network)
-        self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-
     def load(self, folder: Path) -> None:
         super().load(folder)
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.start((folder / "network.onnx").read_bytes(), tokenizer)
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self.start((folder / NETWORK).read_bytes(), tokenizer)

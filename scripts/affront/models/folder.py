@@ -1,47 +1,21 @@
 """A model is a folder: its own files, and a manifest that says how to open and check them."""
 
 import zlib
-from importlib import import_module
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+
+import msgspec
+from msgspec.structs import replace
 
 from affront.errors import AffrontError
 from affront.files import files_in, read_json, write_json
-from affront.models.base import Model
+from affront.models import migration
+from affront.models.base import MultiHead, Predictor
+from affront.models.building import build
+from affront.models.classes import SCORED_BY
+from affront.models.manifest import Manifest
 
-FORMAT = 1
 MANIFEST = "manifest.json"
-MODULES = {
-    "compact": "affront.models.compact",
-    "linear": "affront.models.linear",
-    "head": "affront.models.probe",
-    "majority": "affront.models.majority",
-    "joint": "affront.training.neural.joint",
-    "transformer": "affront.training.neural.transformer",
-    "toxic_bert": "affront.training.peers.toxic_bert",
-    "profanity_check": "affront.training.peers.profanity_check",
-    "lexicon": "affront.papers.ltl_ude.lexicon",
-    "shallow": "affront.papers.ltl_ude.shallow",
-    "vote": "affront.papers.ltl_ude.vote",
-    "gru": "affront.papers.utfpr.gru",
-}
-
-
-def build(name: str, settings: dict[str, Any], classes: dict[str, list[str]]) -> Model:
-    """Make a model from its name: a module of this package, or "package.module:Class"."""
-    module, _, class_name = name.partition(":")
-    try:
-        found = getattr(
-            import_module(module if class_name else MODULES[name]),
-            class_name or name.title().replace("_", ""),
-        )
-    except (ImportError, AttributeError) as error:
-        raise AffrontError(f"cannot import the model class '{name}': {error}") from error
-    if not (isinstance(found, type) and issubclass(found, Model)):
-        raise AffrontError(f"'{name}' is not a subclass of affront.models.base.Model")
-    model = found(**settings)
-    model.classes = classes
-    return model
 
 
 def checksum(path: Path) -> str:
@@ -53,41 +27,46 @@ def checksum(path: Path) -> str:
     return f"{crc:08x}"
 
 
-def seal(folder: Path, manifest: dict[str, Any]) -> None:
+def seal(folder: Path, manifest: Manifest, documents: Collection[str] = ()) -> None:
     """Write the manifest of a folder whose other files are complete."""
     files = {
         file.relative_to(folder).as_posix(): checksum(file)
         for file in files_in(folder)
         if file != folder / MANIFEST
     }
-    write_json(folder / MANIFEST, manifest | {"format": FORMAT, "files": files})
+    for_people = {name: files.pop(name) for name in documents}
+    sealed = replace(manifest, files=files, documents=for_people)
+    write_json(folder / MANIFEST, msgspec.to_builtins(sealed))
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path) -> Manifest:
     try:
-        manifest: dict[str, Any] = read_json(folder / MANIFEST)
-        version = manifest["format"]
+        return migration.current(read_json(folder / MANIFEST))
     except (FileNotFoundError, NotADirectoryError):
         raise AffrontError(f"{folder} is not a model folder: it has no {MANIFEST}") from None
-    except (ValueError, KeyError, TypeError):
-        raise AffrontError(f"{folder / MANIFEST} is damaged") from None
-    if version != FORMAT:
-        raise AffrontError(
-            f"{folder} has model format {version}, and this affront reads format {FORMAT}: "
-            "upgrade affront"
-        )
-    return manifest
+    except AffrontError as error:
+        raise AffrontError(f"cannot open {folder}: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise AffrontError(f"{folder / MANIFEST} is damaged, or is not affront's") from error
 
 
-def open_model(folder: Path) -> Model:
+def open_model(folder: Path, trust: Collection[str] = ()) -> Predictor:
+    """No code is run but affront's own, and the classes that `trust` names."""
     manifest = read_manifest(folder)
+    name = manifest.recipe.model
+    if name not in SCORED_BY and name not in trust:
+        raise AffrontError(
+            f"{folder} needs the class {name!r}, which is not part of affront, and opening it "
+            f"would run that code. If you trust it, give --trust {name} (Python: trust={name!r})"
+        )
+    for file, expected in manifest.files.items():
+        if not (folder / file).is_file() or checksum(folder / file) != expected:
+            raise AffrontError(f"{folder / file} is missing or damaged")
     try:
-        for name, expected in manifest["files"].items():
-            if not (folder / name).is_file() or checksum(folder / name) != expected:
-                raise AffrontError(f"{folder / name} is missing or damaged")
-        recipe = manifest["recipe"]
-        model = build(recipe["model"], recipe["settings"], manifest["classes"])
-    except (KeyError, TypeError) as error:
+        model: Predictor = build(manifest.recipe, manifest.heads, SCORED_BY)
+    except TypeError as error:
         raise AffrontError(f"{folder / MANIFEST} is damaged: {error}") from error
+    if isinstance(model, MultiHead):
+        model.passages = manifest.passages
     model.load(folder)
     return model

@@ -1,11 +1,10 @@
-"""A logistic regression on top of the bundled compact model, which itself stays as it is."""
+"""A linear probe: a logistic regression on top of the bundled compact model."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from affront.files import link_tree
 from affront.models import fitted
 from affront.models.base import Examples, Job, Model, Posts, Predictions
 
@@ -13,26 +12,32 @@ STRENGTHS = (0.001, 0.003, 0.01, 0.03, 0.1, 1.0)
 
 
 @dataclass
-class Head(Model):
+class Probe(Model):
     reads: str  # "score" only maps compact's score to the user's labels; "vector" sees its states
+
+    concurrency = 2  # as compact's
 
     def features(self, states: Posts) -> np.ndarray:
         return (states[:, :1] if self.reads == "score" else states).astype(np.float64)
 
     def fit(self, examples: Examples, job: Job) -> None:
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.model_selection import GridSearchCV, StratifiedKFold
+        from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
+        from sklearn.model_selection import StratifiedKFold
 
-        self.base = job.files["source"][0]
         features = self.features(examples.posts)
         origin, unit = features.mean(axis=0), features.std(axis=0) + 1e-6
         unit[0] /= 5  # compact's own verdict is held back less than the rest
-        labels = examples.labels.astype(str)
-        folds = StratifiedKFold(3, shuffle=True, random_state=job.seed)
-        search = GridSearchCV(
-            LogisticRegression(max_iter=500), {"C": STRENGTHS}, scoring="neg_log_loss", cv=folds
-        )
-        best = search.fit((features - origin) / unit, labels).best_estimator_
+        best = LogisticRegression()  # one weight for each label cannot overfit
+        if self.reads == "vector":
+            best = LogisticRegressionCV(
+                Cs=STRENGTHS,
+                l1_ratios=[0],
+                cv=StratifiedKFold(3, shuffle=True, random_state=job.seed),
+                scoring="neg_log_loss",
+                max_iter=500,
+                use_legacy_attributes=False,
+            )
+        best.fit((features - origin) / unit, examples.labels.astype(str))
         weights = best.coef_.T / unit[:, None]
         self.arrays = {"weights0": weights, "intercepts0": best.intercept_ - origin @ weights}
 
@@ -41,9 +46,7 @@ class Head(Model):
         return Predictions.from_probabilities(self.labels, probabilities)
 
     def save(self, folder: Path) -> None:
-        link_tree(self.base, folder / "base")
         np.savez(folder / "head.npz", allow_pickle=False, **self.arrays)
 
     def load(self, folder: Path) -> None:
-        self.base = folder / "base"
         self.arrays = dict(np.load(folder / "head.npz"))

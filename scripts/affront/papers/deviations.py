@@ -2,22 +2,20 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from affront.evaluation.results import Results
-from affront.report.provenance_tables import all_recipes
 
 DATA_FILES = ("deviations.toml",)
 
 
 def deviations(results: Results, train: pd.Series, held_out: pd.DataFrame) -> pd.DataFrame:
-    recipes = all_recipes(results)
-    systems = {system for _, system in results.records}
-    vectors = {recipe["vectors"].partition("@")[0] for recipe in recipes if "vectors" in recipe}
-    translated: dict[str, Any] = next((one for one in recipes if one.get("paraphrases")), {})
-    pretrained = [recipe["pretrained_as"] for recipe in recipes if "pretrained_as" in recipe]
+    recipes = list(results.recipes())
+    systems = {entry.system for entry in results.records}
+    vectors = {recipe.vectors.name for recipe in recipes if recipe.vectors}
+    translated = next((recipe for recipe in recipes if recipe.paraphrases), None)
+    pretrained = [recipe.pretrained_as for recipe in recipes if recipe.pretrained_as]
     applies = {
         "Word vectors": vectors - {"fasttext-crawl"},
         "Scaling": vectors,
@@ -26,14 +24,14 @@ def deviations(results: Results, train: pd.Series, held_out: pd.DataFrame) -> pd
         "Word lists": "lexicon" in systems,
         "Back-translation": "bert-trans" in systems,
         "UTFPR's training": "utfpr-scratch" in systems,
-        "UTFPR's pre-training": any("emotions" not in recipe for recipe in pretrained),
+        "UTFPR's pre-training": any(not recipe.emotions for recipe in pretrained),
         "Repeated texts": True,
     }
     dev, test = (held_out["text"][held_out["split"] == split] for split in ("dev", "test"))
     facts = {
         "vectors": ", ".join(sorted(vectors)),
-        "epochs": translated.get("settings", {}).get("epochs"),
-        "backend": translated.get("translator", {}).get("backend"),
+        "epochs": translated and translated.settings.get("epochs"),
+        "backend": translated and (translated.translator or {}).get("backend"),
         "repeats": train.duplicated().sum(),
         "in_dev": dev.isin(train).sum(),
         "in_test": test.isin([*train, *dev]).sum(),

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from affront.corpora.hatecheck import REPORTED_HALF
-from affront.evaluation.metrics import macro_f1
+from affront.evaluation.metrics import macro_f1, wilson
 from affront.evaluation.results import Results
 from affront.text.noise import DISGUISES
-from affront.training.thresholds import wilson
 
 IDENTITY_TESTS = ["ident_neutral_nh", "ident_pos_nh"]
 
@@ -45,7 +44,8 @@ def audit(results: Results) -> pd.DataFrame:
             "hateful cases": cases["gold"] == "OFF",
         }
         for kind, chosen in kinds.items():
-            share, count = results.flagged(system, REPORTED_HALF, chosen).value, chosen.sum()
+            share = results.calls("a", system, REPORTED_HALF, "OFF")[chosen].mean()
+            count = chosen.sum()
             low, high = wilson(share * count, count)  # a bootstrap gives none of 161 no width
             figures = {"count": count, "flagged": share, "low": low, "high": high}
             rows.append({"cases": kind, "system": system} | figures)
@@ -62,12 +62,7 @@ def audit_by(results: Results, column: str) -> pd.DataFrame:
     if column == "group":
         kind = kind.mask(cases["functionality"].isin(IDENTITY_TESTS), "identity statement")
     flagged = pd.DataFrame(
-        {
-            system: pd.concat(
-                [run["label"] == "OFF" for run in results.runs("a", system, REPORTED_HALF)], axis=1
-            ).mean(axis=1)
-            for system in systems
-        }
+        {name: results.calls("a", name, REPORTED_HALF, "OFF") for name in systems}
     )
     groups = flagged.groupby([kind, cases[column].replace("", None)])
     return groups.mean().assign(count=groups.size()).reset_index()

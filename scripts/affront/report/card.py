@@ -1,10 +1,13 @@
 """The model card of one of our own models, from a report's tables."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
+from affront.corpora.registry import CORPORA
+from affront.corpora.tweets import HASOC, TWEETEVAL
+from affront.corpora.wassa import WASSA
+from affront.models.manifest import Manifest
 from affront.report.page import cell, heading
 
 CARD = """\
@@ -19,8 +22,8 @@ three levels of OLID: offensive or not (A), targeted or not (B), and the target 
 
 ## Scores
 
-Macro-F1 with 95% bootstrap intervals. The calibration and the leaning towards rare classes were set
-on dev, so the dev scores are slightly kind.
+Macro-F1 with 95% bootstrap intervals. The calibration and the logit adjustment were fitted on dev,
+so the dev scores have an optimistic bias.
 
 {scores}
 
@@ -51,36 +54,38 @@ def markdown(table: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def describe_data(manifest: Mapping[str, Any]) -> str:
-    recipe = manifest["recipe"]
-    source = "OLID (Zampieri et al. 2019)" if manifest["dataset"] == "olid" else "the demo's sample"
-    lines = [f"- {manifest['posts']:,} training posts of {source}."]
-    if "teacher" in recipe:
+def describe_data(manifest: Manifest) -> str:
+    recipe = manifest.recipe
+    source = (
+        CORPORA[manifest.dataset].citation if manifest.dataset in CORPORA else "the demo's sample"
+    )
+    lines = [f"- {manifest.posts:,} training posts of {source}."]
+    if recipe.teacher:
         lines.append(
-            f"- Soft labels from `{recipe['teacher']['model']}` on those, on their round-trip "
-            "translations (Aggarwal et al. 2019), and on tweets from HASOC (Mandl et al. 2019), "
-            "WASSA (Klinger et al. 2018) and TweetEval (Barbieri et al. 2020), less any dev or "
-            "test text. Also on model-written sentences about groups."
+            f"- Soft labels from `{recipe.teacher.model}` on those, on their round-trip "
+            f"translations (Aggarwal et al. 2019), and on tweets from {HASOC.citation}, "
+            f"{WASSA.citation} and {TWEETEVAL.citation}, less any dev or test text. Also on "
+            "model-written sentences about groups."
         )
-    if recipe["settings"].get("lessons"):
+    if recipe.settings.get("lessons"):
         lines.append(
             "- Model-written, model-labelled sentences on identities, negation, objections to "
             "hate, words that only look rude, and emoji."
         )
     lines.append("- How common English words are, from wordfreq (Speer 2022).")
-    lines += [f"- Pretrained weights: {model}." for model in recipe.get("encoders", [])]
+    lines += [f"- Pretrained weights: {model}." for model in recipe.encoders]
     return "\n".join(lines)
 
 
-def model_card(manifest: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:
+def model_card(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> str:
     def own_rows(name: str, columns: list[str]) -> str:
         table = tables.get(name, pd.DataFrame(columns=["system"]))
-        rows = table[table["system"] == manifest["system"]]
+        rows = table[table["system"] == manifest.system]
         return markdown(rows[columns]) if len(rows) else "Not run."
 
     return CARD.format(
-        system=manifest["system"],
-        commit=manifest["commit"],
+        system=manifest.system,
+        commit=manifest.commit,
         data=describe_data(manifest),
         scores=own_rows(
             "scores", ["task", "split", "macro_f1", "low", "high", "calibration_error"]

@@ -1,6 +1,7 @@
 """The look that all figures share, and saving them as PNG and PDF."""
 
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 
 import matplotlib
@@ -30,9 +31,8 @@ matplotlib.rcParams.update(
 )
 
 
-def draw_confusion(axes: Axes, cells: pd.DataFrame) -> None:
-    """`cells` has gold, predicted and posts. The shade is the share of the gold row."""
-    counts = cells.pivot(index="gold", columns="predicted", values="posts")
+def draw_confusion(axes: Axes, counts: pd.DataFrame) -> None:
+    """`counts` has gold down and predicted across. The shade is the share of the gold row."""
     shares = counts.div(counts.sum(axis=1), axis=0).fillna(0).to_numpy()
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     for gold, row in enumerate(counts.to_numpy()):
@@ -45,10 +45,16 @@ def draw_confusion(axes: Axes, cells: pd.DataFrame) -> None:
     axes.spines[:].set_visible(False)
 
 
+def png(figure: Figure) -> bytes:
+    image = BytesIO()
+    figure.savefig(image, dpi=130, metadata={"Software": None})
+    figure.set_layout_engine("none")  # laid out already
+    return image.getvalue()
+
+
 def save_figures(figures: Mapping[str, Figure], folder: Path) -> None:
     with atomic(folder) as draft:
         draft.mkdir()
         for name, figure in figures.items():
-            figure.savefig(draft / f"{name}.png", dpi=130, metadata={"Software": None})
-            figure.set_layout_engine("none")  # laid out already
+            (draft / f"{name}.png").write_bytes(png(figure))
             figure.savefig(draft / f"{name}.pdf", metadata={"CreationDate": None})

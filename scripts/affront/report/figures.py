@@ -82,7 +82,7 @@ def confusion_grid(cells: pd.DataFrame) -> Figure:
     figure = Figure((0.9 + 1.7 * columns, 0.5 + 1.7 * rows))
     for number, (system, panel) in enumerate(panels, 1):
         axes = figure.add_subplot(rows, columns, number, title=system)
-        draw_confusion(axes, panel)
+        draw_confusion(axes, panel.pivot(index="gold", columns="predicted", values="posts"))
     figure.supxlabel("predicted", fontsize=10)
     figure.supylabel("gold", fontsize=10)
     return figure

@@ -1,93 +1,127 @@
-"""What training on a user's labels found, in sentences and tables."""
+"""What training on a user's labels found, in sentences."""
 
-from typing import Any
+import math
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
-from affront.evaluation.metrics import confusion
-from affront.models.base import Predictions
-
-SUSPECTS = 30
-LONGEST_QUOTE = 400
-
-
-def about_choice(comparison: pd.DataFrame, posts: int) -> str:
-    chosen = comparison[comparison["verdict"] == "recommended"].iloc[0]
-    reason = "the best"
-    if chosen["behind_best"] > 0:
-        reason = "the fastest of those that cannot be told from the best"
-    return (
-        f"Recommended: {chosen['system']}, {reason}. Its macro-F1 is {chosen['macro_f1']:.3f} "
-        f"({chosen['low']:.3f} to {chosen['high']:.3f}), out of fold on {posts:,} labelled posts."
-    )
+from affront.evaluation.bootstrap import Estimate
+from affront.heads import Head
+from affront.report.page import cell, heading
+from affront.training import thresholds
+from affront.training.labelled_posts import LabelledPosts
+from affront.training.options import Target
+from affront.training.recommendation import (
+    ENOUGH_UNLABELLED,
+    Candidate,
+    Recommendation,
+    Threshold,
+    beats_chance,
+)
 
 
-def about_positive(facts: dict[str, Any]) -> str:
-    if not facts["positive"]:
-        return "No label is marked as calling for review (--positive), so there is no threshold."
-    guessed = "" if facts["positive_was_named"] else " That is a guess, which --positive overrides."
-    return f"The score is the probability of {' or '.join(map(repr, facts['positive']))}.{guessed}"
-
-
-def about_threshold(point: pd.Series, met: bool, targets: dict[str, float | None]) -> list[str]:
-    def share(name: str) -> str:
-        return f"{point[name]:.1%} ({point[f'{name}_low']:.1%} to {point[f'{name}_high']:.1%})"
-
-    lines = [
-        f"At the threshold {point['threshold']:.3f}, expect a precision of {share('precision')} "
-        f"and a recall of {share('recall')}, with {share('queue')} of posts flagged."
-    ]
-    for name, value in targets.items():
-        if value:
-            outcome = (
-                "is met"
-                if met
-                else "CANNOT BE REACHED with confidence; this threshold comes closest"
+def findings(data: LabelledPosts, choice: Recommendation, target: Target | None) -> Iterator[str]:
+    chosen = choice.chosen
+    yield about_choice(data, choice)
+    for head in chosen.heads:
+        lines = about_head(data, chosen, head, target)
+        yield from (f"{head.column}: {line}" if head.column else line for line in lines)
+    if chosen.heads[0].positive:
+        yield about_queue(data, chosen, target)
+    if data.of("test").any():
+        for head, measures in zip(chosen.heads, chosen.on_test.values(), strict=True):
+            posts = pd.notna(data.gold(head)[data.of("test")]).sum()
+            yield (
+                f"{f'{head.column}: ' if head.column else ''}On the {posts:,} test posts, which no "
+                f"choice depended on, it has {in_words(measures)}."
             )
-            lines.append(f"The target, {name.replace('_', ' ')} {value:g}, {outcome}.")
-    return lines
+    yield from data.facts.remarks
 
 
-def model_card(lines: list[str], classes: list[str]) -> str:
-    opening = f"# A model for your labels\n\nIt tells apart: {', '.join(classes)}."
-    closing = (
-        "These figures hold for posts like the labelled ones. It has not been audited for bias."
+def with_interval(estimate: Estimate, form: str = ".3f") -> str:
+    if math.isnan(estimate.value):
+        return "none"
+    low, high = estimate.interval
+    return f"{estimate.value:{form}} ({low:{form}} to {high:{form}})"
+
+
+def in_words(measures: Mapping[str, Estimate]) -> str:
+    return (
+        f"a precision of {with_interval(measures['precision'], '.1%')}, a recall of "
+        f"{with_interval(measures['recall'], '.1%')} and a macro-F1 of "
+        f"{with_interval(measures['macro_f1'])}"
     )
-    return "\n\n".join([opening, *lines, closing]) + "\n"
 
 
-def threshold_table(points: pd.DataFrame, chosen: pd.Series) -> pd.DataFrame:
-    table = points[(points.index % 50 == 0) | (points.index == chosen.name)].drop(
-        columns="macro_f1"
+def about_choice(data: LabelledPosts, choice: Recommendation) -> str:
+    chosen, posts = choice.chosen, data.held_out.sum()
+    where = f"on {posts:,} dev" if data.of("dev").any() else f"out of fold on {posts:,} labelled"
+    mean = "mean " if len(chosen.heads) > 1 else ""
+    if not choice.is_recommended:
+        return (
+            f"DO NOT USE this model: no system did clearly better than chance. The best, "
+            f"{chosen.system}, has a {mean}AUC of {with_interval(chosen.mean('auc'))}, {where} "
+            "posts, and chance is 0.5. Check the label column, or label more posts."
+        )
+    reason = "the best"
+    if choice.gaps[chosen.system].value > 0:
+        reason = "the fastest of those that cannot be told from the best"
+    if choice.judged_by != "macro_f1":
+        reason += f" by {heading(choice.judged_by)} at your target"
+    return (
+        f"Recommended: {chosen.system}, {reason}. Its {mean}macro-F1 is "
+        f"{with_interval(chosen.mean('macro_f1'))}, {where} posts."
     )
-    table = table[(table["recall"] > 0) | (table.index == chosen.name)]
-    return table.assign(verdict=np.where(table.index == chosen.name, "recommended", ""))
 
 
-def confusion_cells(gold: pd.Series, labels: np.ndarray, classes: list[str]) -> pd.DataFrame:
-    matrix = confusion(gold, pd.Series(labels), classes)
-    cells = [
-        (classes[row], classes[column], posts) for (row, column), posts in np.ndenumerate(matrix)
-    ]
-    return pd.DataFrame(cells, columns=["gold", "predicted", "posts"])
-
-
-def suspects(posts: pd.DataFrame, predicted: Predictions) -> pd.DataFrame:
-    """The labels that a model which never saw them finds least likely."""
-    if not predicted.probabilities:
-        return pd.DataFrame()
-    probabilities = pd.DataFrame(predicted.probabilities)
-    given = probabilities.to_numpy()[
-        np.arange(len(posts)), probabilities.columns.get_indexer(posts["gold"])
-    ]
-    table = pd.DataFrame(
-        {
-            "row": posts.index,
-            "your_label": posts["gold"].to_numpy(),
-            "its_probability": given,
-            "likeliest": probabilities.idxmax(axis=1),
-            "post": posts["text"].str.slice(0, LONGEST_QUOTE).to_numpy(),
-        }
+def about_head(
+    data: LabelledPosts, chosen: Candidate, head: Head, target: Target | None
+) -> Iterator[str]:
+    gold, measures = pd.Series(data.gold(head)), chosen.measures[head.name]
+    counts = gold[data.of("train")].value_counts()
+    listing = ", ".join(f'{count:,} labelled "{label}"' for label, count in counts.items())
+    positive = " or ".join(f'"{label}"' for label in head.positive)
+    yield f"It learned from {counts.sum():,} posts: {listing}. " + (
+        f"It flags {positive}." if positive else "No label calls for review (--positive)."
     )
-    return table[table["your_label"] != table["likeliest"]].nsmallest(SUSPECTS, "its_probability")
+    if head.column and not beats_chance(measures["auc"], 1):
+        yield f"DO NOT USE this score: its AUC, {with_interval(measures['auc'])}, may be chance."
+    if threshold := chosen.thresholds.get(head.name):
+        yield f"At the threshold {cell(head.threshold, 'threshold')}, expect {in_words(measures)}."
+        if target:
+            yield about_target(threshold, target, int(gold[data.held_out].count()))
+
+
+def about_target(threshold: Threshold, target: Target, labelled: int) -> str:
+    if threshold.met:
+        return f"The target, {target}, is met."
+    opening = f"The target, {target}, CANNOT BE SHOWN, and this threshold comes closest."
+    if target.name == "review_share":
+        return f"{opening} More posts than that share have the highest score."
+    if target.value == 1:
+        return f"{opening} No number of labels can show that a model is never wrong."
+    growth, points = thresholds.growth_needed(threshold.points, target), threshold.points
+    if math.isinf(growth):
+        return (
+            f"{opening} Even on these posts, no threshold has a precision above "
+            f"{points['precision'].max():.1%}. More labels help only if the model learns from "
+            "them: no number would show it for this one."
+        )
+    cause = f"{points['positives'].iloc[0]:,} positive posts are too few to be sure of it"
+    if target.name == "min_precision":
+        cause = "Where it is that precise, it flags too few of these posts to be sure of it"
+    more = max(1, math.ceil((growth - 1) * labelled))
+    return f"{opening} {cause}. It would take about {more:,} more labels like these {labelled:,}."
+
+
+def about_queue(data: LabelledPosts, chosen: Candidate, target: Target | None) -> str:
+    def share(rows: np.ndarray, kind: str) -> str:
+        flagged = chosen.outputs(rows)[1]
+        return f"{flagged.sum():,} of {len(flagged):,} {kind} posts ({flagged.mean():.1%})"
+
+    line = f"It flags {share(data.held_out, 'labelled')}."
+    if data.of("unlabelled").sum() >= ENOUGH_UNLABELLED:
+        line += f" As saved, it flags {share(data.of('unlabelled'), 'unlabelled')}"
+        line += ", which set the threshold." if target and target.name == "review_share" else "."
+    return line

@@ -8,16 +8,17 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from affront.files import write_text
 from affront.report.tables import DECIMALS
 
 DATA_FILES = ("templates/*",)
+LONGEST_QUOTE = 400  # characters of a post
 HEADINGS = {
     "macro_f1": "macro-F1",
     "paper_f1": "paper's F1",
     "paper_accuracy": "paper's accuracy",
     "p_holm": "p (Holm)",
     "f1": "F1",
+    "auc": "AUC",
 }
 
 
@@ -27,15 +28,20 @@ def heading(column: str) -> str:
     return ends.get(column.rpartition("_")[2]) or HEADINGS.get(column, column.replace("_", " "))
 
 
-def cell(value: Any) -> str:
+def cell(value: Any, column: str = "") -> str:
     if pd.isna(value):
         return ""
+    if column in ("p", "p_holm") and value < 10**-DECIMALS:
+        return f"<{10**-DECIMALS}"
+    if column == "threshold":  # in full, so that it can be given to --threshold
+        return f"{value:.6f}".rstrip("0").ljust(DECIMALS + 2, "0")
     return f"{value:.{DECIMALS}f}" if isinstance(value, float) else str(value)
 
 
-def write_page(
-    template: str, tables: Mapping[str, pd.DataFrame], figures: Path, out: Path, **facts: Any
-) -> None:
+def render(
+    template: str, tables: Mapping[str, pd.DataFrame], images: Mapping[str, bytes], **facts: Any
+) -> str:
+    """`images` are PNG files."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -46,8 +52,6 @@ def write_page(
     environment.filters["cell"] = cell
     environment.filters["heading"] = heading
     environment.tests["numeric"] = pd.api.types.is_numeric_dtype
-    images = {
-        path.stem: base64.b64encode(path.read_bytes()).decode() for path in figures.glob("*.png")
-    }
-    environment.globals |= {"tables": tables, "images": images}
-    write_text(out, environment.get_template(template).render(facts))
+    encoded = {name: base64.b64encode(image).decode() for name, image in images.items()}
+    environment.globals |= {"tables": tables, "images": encoded}
+    return environment.get_template(template).render(facts)

@@ -1,8 +1,7 @@
 """Cutting a long post into overlapping passages."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
@@ -53,29 +52,11 @@ def ranges(starts: np.ndarray, sizes: np.ndarray, step: int = 1) -> np.ndarray:
     return np.repeat(offsets, sizes) + np.arange(0, step * sizes.sum(), step, dtype=np.int32)
 
 
-@dataclass(frozen=True)
-class Cutting:
-    """The worst of many harmless passages scores higher than one of them does, by chance.
-
-    So `allowance` is taken off its log-odds for each doubling of their number, up to a limit.
-    """
-
-    passages: Callable[[Words], tuple[Words, np.ndarray]]
-    allowance: float
-    most_allowance: float
-
-    def cut(self, posts: Words) -> tuple[Words, np.ndarray]:
-        """The passages, and for each the number of its post. A short post is its own passage."""
-        is_long = posts.sums(pc.utf8_length(posts.distinct).to_numpy() + 1) - 1 > LONGEST_WHOLE
-        if not is_long.any():
-            return posts, np.arange(len(posts))
-        passages, counts = self.passages(posts.filter(is_long))
-        owners = np.append(np.flatnonzero(~is_long), np.repeat(np.flatnonzero(is_long), counts))
-        return posts.filter(~is_long).trimmed() + passages, owners
-
-    def allowances(self, counts: np.ndarray) -> np.ndarray:
-        return np.minimum(self.allowance * np.log2(counts), self.most_allowance)
-
-
-INTO_TWEETS = Cutting(tweets, 0.2, 1.0)
-INTO_PHRASES = Cutting(phrases, 0.25, 1.25)
+def cut(posts: Words, length: Literal["tweet", "phrase"]) -> tuple[Words, np.ndarray]:
+    """The passages, and for each the number of its post. A short post is its own passage."""
+    is_long = posts.sums(pc.utf8_length(posts.distinct).to_numpy() + 1) - 1 > LONGEST_WHOLE
+    if not is_long.any():
+        return posts, np.arange(len(posts))
+    passages, counts = (tweets if length == "tweet" else phrases)(posts.filter(is_long))
+    owners = np.append(np.flatnonzero(~is_long), np.repeat(np.flatnonzero(is_long), counts))
+    return posts.filter(~is_long).trimmed() + passages, owners

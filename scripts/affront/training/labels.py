@@ -1,134 +1,128 @@
-"""A user's labelled file as a data set: its labels tidied, and its rows dealt into folds."""
+"""A user's label columns: tidying their values, and making a head of each."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from sklearn.model_selection import StratifiedGroupKFold
 
+from affront.corpora.olid import HARMLESS, OFFENSIVE
 from affront.errors import AffrontError
-from affront.tables.reading import Hints, open_table
-from affront.tables.table import as_text, name_key
-from affront.text.status import SPREADSHEET_ERROR, readable
-from affront.training.transfer_set import content_keys
+from affront.heads import Head
+from affront.models.outputs import RESERVED
+from affront.tables.table import name_key
+from affront.text.status import SPREADSHEET_ERROR
 
 FEWEST_EXAMPLES = 10
 MOST_CLASSES = 30
-UNLABELLED_SAMPLE = 3000
-HARMLESS = {
-    *("0", "false", "no", "n", "not", "none", "ok", "okay", "fine", "clean", "safe", "normal"),
-    *("other", "neither", "neutral", "benign", "harmless", "keep", "approve", "approved", "allow"),
-}
+
+# The positive label is guessed only where that cannot be wrong: "Not acceptable" is not harmless.
+PLAINLY_HARMLESS = {"ok", "okay", "none", "keep", "harmless"}
+OPPOSITES = {"1": "0", "true": "false", "yes": "no", OFFENSIVE.lower(): HARMLESS.lower()}
 
 
-def label_key(label: str) -> str:
-    """ "OK " and "ok" are one label, and so are 1 and 1.0."""
-    return (
-        ""
-        if re.match(SPREADSHEET_ERROR, label)
-        else re.sub(r"^(-?\d+)[.,]0+$", r"\1", name_key(label))
+def label_key(label: object) -> str:
+    """ "OK " and "ok" are one label, and so are 1 and 1.0. A spreadsheet's error is a blank."""
+    if re.match(SPREADSHEET_ERROR, str(label)):
+        return ""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", name_key(str(label)))
+
+
+def tidied(cells: pd.Series) -> pd.Series:
+    """Each label in its commonest spelling, and a null for each blank."""
+    counts = cells.str.strip().value_counts().sort_index().sort_values(kind="stable")
+    spellings = {label_key(label): label for label in counts.index} | {"": None}
+    return cells.map({cell: spellings[label_key(cell)] for cell in cells.unique()}).astype("str")
+
+
+def head_names(count: int) -> list[str]:
+    return ["label"] if count == 1 else [f"label{number}" for number in range(1, count + 1)]
+
+
+def make_heads(
+    labels: Mapping[str, pd.Series], columns: Mapping[str, str], named: Sequence[object]
+) -> list[Head]:
+    """`labels` and the names of their `columns` are by head. `named` are the positive values."""
+    classes = {head: sorted(values.dropna().unique()) for head, values in labels.items()}
+    check_named(named, [label for some in classes.values() for label in some])
+    several = len(labels) > 1
+    if several:
+        check_column_names(list(columns.values()))
+    heads = []
+    for head, found in classes.items():
+        positive = positive_labels(found, named, columns[head])
+        if not positive and (several or len(found) == 2):
+            raise needs_positive(found, columns[head])
+        heads.append(Head(head, tuple(found), positive, column=columns[head] if several else None))
+    return heads
+
+
+def check_column_names(names: Sequence[str]) -> None:
+    keys = list(map(name_key, names))
+    for name, key in zip(names, keys, strict=True):
+        if keys.count(key) > 1:
+            raise AffrontError(f"--label names the column '{name}' twice")
+        if key in RESERVED or not key:
+            raise AffrontError(
+                f"the label column '{name}' would be scored as pred_{name}, which is one of "
+                "affront's own columns: rename it"
+            )
+
+
+def check_named(named: Sequence[object], labels: Sequence[str]) -> None:
+    for name in named:
+        if label_key(name) not in map(label_key, labels):
+            raise AffrontError(f"--positive '{name}' is none of the labels: {listed(labels)}")
+
+
+def positive_labels(labels: Sequence[str], named: Sequence[object], column: str) -> tuple[str, ...]:
+    """Those that the user named, or else those that are beyond doubt; perhaps none."""
+    keys = set(map(label_key, labels))
+    if named:
+        chosen = keys & set(map(label_key, named))
+        if not chosen:
+            raise needs_positive(labels, column)
+        if chosen == keys and len(keys) > 1:
+            raise AffrontError(f"--positive names every label of '{column}'; one has to be left")
+    elif keys & PLAINLY_HARMLESS:
+        chosen = keys - PLAINLY_HARMLESS
+    else:
+        chosen = {key for key, opposite in OPPOSITES.items() if keys <= {key, opposite}}
+    return tuple(label for label in labels if label_key(label) in chosen)
+
+
+def is_harmless(label: str) -> bool:
+    return label_key(label) in {*PLAINLY_HARMLESS, *OPPOSITES.values()}
+
+
+def needs_positive(labels: Sequence[str], column: str) -> AffrontError:
+    return AffrontError(
+        f"say with --positive which label of '{column}' calls for review: {listed(labels)}"
     )
 
 
-def read_rows(path: Path, settings: dict[str, Any]) -> tuple[pd.DataFrame, list[str]]:
-    """Each readable post with its label ("" for none) and group; and how the file was read."""
-    options = {name: settings[name] for name in ("text", "label", "group") if settings[name]}
-    hints = Hints(list(options.values()), sheet=settings["sheet"], encoding=settings["encoding"])
-    with open_table(path, hints) as table:
-        positions = {name: table.position(wanted, f"--{name}") for name, wanted in options.items()}
-        positions["text"] = table.text_position(settings["text"])
-        if positions["text"] == positions["label"]:
-            raise AffrontError("the posts and the labels must be in different columns")
-        cells = [
-            [as_text(batch[at]).fill_null("") for at in positions.values()]
-            for batch in table.batches()
-        ]
-    if not cells:
-        raise AffrontError(f"{path} has no rows")
-    rows = pa.Table.from_batches(
-        [pa.record_batch(batch, list(positions)) for batch in cells]
-    ).to_pandas()
-    rows["id"] = (rows.index + 1).astype(str)
-    keys = rows["label"].map({label: label_key(label) for label in rows["label"].unique()})
-    spellings = rows["label"].str.strip().groupby(keys).agg(lambda labels: labels.mode()[0])
-    rows["label"] = keys.map(spellings).where(keys != "", "")
-
-    unlabelled = rows[rows["label"] == ""]
-    sample = unlabelled.sample(min(len(unlabelled), UNLABELLED_SAMPLE), random_state=0)
-    rows = pd.concat([rows[rows["label"] != ""], sample])
-    status, _ = readable(as_text(list(rows["text"])))
-    return rows[status == 0], table.remarks
+def listed(labels: Sequence[str]) -> str:
+    return ", ".join(f"'{label[:40]}'" for label in dict.fromkeys(labels))
 
 
-def check_classes(labels: pd.Series) -> None:
+def check_class_count(labels: pd.Series, column: str) -> None:
+    if not (count := labels.nunique()):
+        raise AffrontError(f"no post has a label in '{column}'")
+    if count > MOST_CLASSES:
+        raise AffrontError(
+            f"'{column}' has {count:,} different labels; the limit is {MOST_CLASSES}"
+        )
+
+
+def check_learnable(labels: pd.Series, column: str) -> None:
+    check_class_count(labels, column)
     counts = labels.value_counts()
     if len(counts) < 2:
-        found = (
-            f"every labelled post is '{counts.index[0]}'" if len(counts) else "no post has a label"
-        )
         raise AffrontError(
-            f"training needs two classes or more, and {found}. A blank is unlabelled"
-        )
-    if len(counts) > MOST_CLASSES:
-        raise AffrontError(
-            f"there are {len(counts):,} different labels; the limit is {MOST_CLASSES}"
+            f"training needs two classes or more, and in '{column}' every labelled post is "
+            f"'{counts.index[0]}'. A blank is unlabelled"
         )
     if len(few := counts[counts < FEWEST_EXAMPLES]):
         listing = ", ".join(f"'{label}' has {count}" for label, count in few.items())
-        raise AffrontError(f"too few examples: each class needs {FEWEST_EXAMPLES}, and {listing}")
-
-
-def positive_labels(labels: pd.Series, named: Sequence[str]) -> list[str]:
-    """Those that the user named; else all but the harmless one; else the rarer of two."""
-    by_key = {label_key(label): label for label in labels.value_counts().index}
-    for name in named:
-        if label_key(name) not in by_key:
-            raise AffrontError(
-                f"--positive '{name}' is none of the labels: {', '.join(by_key.values())}"
-            )
-    if named:
-        chosen = sorted({by_key[label_key(name)] for name in named})
-        if len(chosen) == len(by_key):
-            raise AffrontError("--positive names every label; at least one has to be left")
-        return chosen
-    harmless = [key for key in by_key if key in HARMLESS or re.match(r"(not|non|no)[ -]", key)]
-    # Among several numbers, 0 is as likely to be the worst class as the mildest.
-    if len(harmless) == 1 and (len(by_key) == 2 or harmless != ["0"]):
-        return sorted(label for key, label in by_key.items() if key not in harmless)
-    return list(by_key.values())[1:] if len(by_key) == 2 else []
-
-
-def linked_groups(rows: pd.DataFrame) -> np.ndarray:
-    """Repeats of a post, and rows that share a group, get one number."""
-    ties = [pd.factorize(content_keys(rows["text"]))[0]]
-    if "group" in rows:
-        ties.append(
-            pd.factorize(
-                rows["group"].map(label_key).where(lambda key: key != "", "row " + rows["id"])
-            )[0]
-        )
-    size = len(rows)
-    graph = coo_array((np.ones(size), (ties[0], ties[-1] + size)), shape=(2 * size, 2 * size))
-    return connected_components(graph, directed=False)[1][ties[0]]
-
-
-def deal_folds(labels: pd.Series, groups: np.ndarray, count: int) -> np.ndarray:
-    spread = pd.Series(groups).groupby(labels.to_numpy()).nunique()
-    if spread.min() < count:
         raise AffrontError(
-            f"too few examples: the posts labelled '{spread.idxmin()}' make only "
-            f"{spread.min()} group(s) of repeats or shared values, and {count} folds need {count}"
+            f"too few examples in '{column}': each class needs {FEWEST_EXAMPLES}, and {listing}"
         )
-    folds = np.zeros(len(labels), int)
-    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=0)
-    for number, (_, held) in enumerate(splitter.split(groups, labels, groups), 1):
-        folds[held] = number
-    if pd.Series(folds).groupby(labels.to_numpy()).nunique().min() < 2 or len(set(folds)) < count:
-        raise AffrontError("the groups are too few or too uneven to put each label in two folds")
-    return folds

@@ -1,60 +1,173 @@
-"""Comparing systems on a user's labels, and recommending one."""
+"""Setting each system's thresholds for a user's target, and recommending one system."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
-from affront.evaluation.results import Results
+from affront.errors import AffrontError
+from affront.evaluation import bootstrap, measures
+from affront.evaluation.bootstrap import Estimate
+from affront.evaluation.paired import ALPHA
+from affront.evaluation.predictions import from_table
+from affront.heads import Head
+from affront.models import decision
 from affront.models.base import Predictions
-from affront.models.decision import Decision
+from affront.models.folder import read_manifest
+from affront.models.outputs import Outputs
 from affront.training import thresholds
+from affront.training.labelled_posts import LabelledPosts
+from affront.training.options import Target
 
-TASK, SPLIT = "label", "oof"
 FASTEST_FIRST = ("majority", "linear", "lexicon", "head", "compact", "gru", "shallow", "vote")
+NEGLIGIBLE = 0.02  # the most that is given up for speed, however few the labels
+ENOUGH_UNLABELLED = 500  # to tell the size of a queue by
+# What a target leaves open, and so what systems are compared by.
+JUDGED_BY = {"min_recall": "precision", "min_precision": "recall", "review_share": "recall"}
+
+RECOMMENDED, AT_CHANCE = "recommended", "no better than chance"
 
 
-def predictions_of(results: Results, system: str) -> Predictions:
-    (run,) = results.runs(TASK, system, SPLIT)
-    columns = {label: f"p_{label}" for label in results.classes[TASK]}
-    probabilities = {label: run[name].to_numpy() for label, name in columns.items() if name in run}
-    return Predictions(run["label"].to_numpy(object), probabilities)
+@dataclass
+class Threshold:
+    points: pd.DataFrame
+    chosen: pd.Series
+    met: bool
 
 
-def balance_labels(results: Results, positive: Sequence[str]) -> None:
-    """Relabel each system at its own best threshold, so that none loses for a poor default."""
-    is_positive = results.gold[TASK, SPLIT]["gold"].isin(positive).to_numpy()
-    for system in results.systems(TASK, SPLIT):
-        predicted = predictions_of(results, system)
-        if positive and predicted.probabilities:
-            scores = Decision(positive).scores(predicted)
-            points = thresholds.operating_points(scores, is_positive, scores)
-            decision = Decision(positive, thresholds.cut_off(thresholds.most_balanced(points)))
-            results.runs(TASK, system, SPLIT)[0]["label"] = decision.labels(predicted)
+class Candidate:
+    """One system, with its thresholds set on the held-out posts."""
+
+    def __init__(
+        self,
+        folder: Path,
+        predictions: Mapping[str, pd.DataFrame],
+        data: LabelledPosts,
+        target: Target | None,
+    ) -> None:
+        self.folder, self.manifest, self.data = folder, read_manifest(folder), data
+        self.system = self.manifest.system
+        self.tables = {head: table.set_index("id") for head, table in predictions.items()}
+        self.heads = list(data.facts.heads)
+        self.thresholds: dict[str, Threshold] = {}
+        check_target(target, self.heads)
+        if self.heads[0].positive and self.predicted(self.heads[0], data.held_out).probabilities:
+            self.heads = [self.with_threshold(head, target) for head in self.heads]
+        self.measures = self.measured_on(data.held_out)
+
+    def predicted(self, head: Head, rows: np.ndarray) -> Predictions:
+        return from_table(self.tables[head.name].loc[self.data.posts["id"][rows]])
+
+    def outputs(self, rows: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """As `affront score` would give them."""
+        predicted = {head.name: self.predicted(head, rows) for head in self.heads}
+        return Outputs(self.heads).columns(predicted)
+
+    def with_threshold(self, head: Head, target: Target | None) -> Head:
+        gold = self.data.gold(head)
+        rows = self.data.held_out & pd.notna(gold)
+        points = thresholds.operating_points(
+            decision.scores(head, self.predicted(head, rows)),
+            decision.is_positive(head, gold[rows]),
+        )
+        queue_scores = self.outputs(queue_rows(self.data))[0]["score"]
+        chosen, met = thresholds.choose(points, target, queue_scores)
+        self.thresholds[head.name] = Threshold(points, chosen, met)
+        return replace(head, threshold=float(chosen["threshold"]))
+
+    def measured_on(self, rows: np.ndarray) -> dict[str, dict[str, Estimate]]:
+        return {
+            head.name: measures.measure(
+                head, self.data.gold(head)[rows], self.predicted(head, rows)
+            )
+            for head in self.heads
+        }
+
+    @cached_property
+    def on_test(self) -> dict[str, dict[str, Estimate]]:
+        return self.measured_on(self.data.of("test"))
+
+    def mean(self, measure: str) -> Estimate:
+        """Over the heads. One that flags nothing has no precision, which counts as 0."""
+        return bootstrap.mean(
+            [Estimate(np.nan_to_num(found[measure].values)) for found in self.measures.values()]
+        )
+
+    @property
+    def targets_met(self) -> int:
+        return sum(threshold.met for threshold in self.thresholds.values())
+
+    @property
+    def slowness(self) -> int:
+        model = self.manifest.recipe.model
+        return FASTEST_FIRST.index(model) if model in FASTEST_FIRST else len(FASTEST_FIRST)
 
 
-def slowness(results: Results, system: str) -> int:
-    model = results.records[TASK, system]["manifests"][0]["recipe"]["model"]
-    return FASTEST_FIRST.index(model) if model in FASTEST_FIRST else len(FASTEST_FIRST)
+def queue_rows(data: LabelledPosts) -> np.ndarray:
+    """People often label the worst posts first, so the rest say more about a queue's size."""
+    unlabelled = data.of("unlabelled")
+    return unlabelled if unlabelled.sum() >= ENOUGH_UNLABELLED else data.held_out
 
 
-def compare(results: Results, eligible: Sequence[str]) -> pd.DataFrame:
-    """Recommends the fastest of the eligible systems that cannot be told from the best of them."""
-    scores = {name: results.macro_f1(TASK, name, SPLIT) for name in results.systems(TASK, SPLIT)}
-    ranked = sorted(scores, key=lambda name: -scores[name].value)
-    best = next(name for name in ranked if name in eligible)
-    gaps = {name: scores[best] - scores[name] for name in ranked}
-    level = [name for name in ranked if name in eligible and gaps[name].interval[0] <= 0]
-    chosen = min(level, key=lambda name: slowness(results, name))
+def beats_chance(auc: Estimate, tries: int) -> bool:
+    """The best of several systems is the luckiest too, so the level is divided among them."""
+    return auc.value > 0.5 and (auc - 0.5).p_value < ALPHA / tries
 
-    def verdict(name: str) -> str:
-        if name not in eligible:
-            return "gives no score to set a threshold on"
-        named = {best: "best, but slower", chosen: "recommended"}
-        return named.get(name, "no clear difference" if name in level else "worse")
 
-    return pd.DataFrame(
-        {"system": name, **scores[name].columns("macro_f1"), "behind_best": gaps[name].value}
-        | dict(zip(("behind_low", "behind_high"), gaps[name].interval, strict=True))
-        | {"verdict": verdict(name)}
-        for name in ranked
+def check_target(target: Target | None, heads: Sequence[Head]) -> None:
+    if target and not heads[0].positive:
+        raise AffrontError("a target needs to know which labels call for review: give --positive")
+
+
+@dataclass
+class Recommendation:
+    candidates: list[Candidate]  # best first
+    chosen: Candidate
+    judged_by: str
+    verdicts: dict[str, str]  # by system
+    gaps: dict[str, Estimate]  # how far each is behind the best
+
+    @property
+    def is_recommended(self) -> bool:
+        return self.verdicts[self.chosen.system] == RECOMMENDED
+
+
+def recommend(candidates: Sequence[Candidate], target: Target | None) -> Recommendation:
+    """The best for the target, or a faster one that is as good within noise."""
+    verdicts: dict[str, str] = {}
+
+    def keep(among: Sequence[Candidate], passed: Sequence[bool], verdict: str) -> list[Candidate]:
+        """Those that passed, or all if none did."""
+        kept = [one for one, passes in zip(among, passed, strict=True) if passes]
+        verdicts.update((one.system, verdict) for one in among if one not in kept)
+        return kept or list(among)
+
+    has_threshold = [bool(one.thresholds or not target) for one in candidates]
+    if not any(has_threshold):
+        raise AffrontError("none of these systems gives a score to set a threshold on; add linear")
+    left = keep(candidates, has_threshold, "gives no score to set a threshold on")
+    left = keep(left, [beats_chance(one.mean("auc"), len(left)) for one in left], AT_CHANCE)
+    most_met = max(one.targets_met for one in left)
+    judged_by = "macro_f1"
+    if target:
+        left = keep(left, [one.targets_met == most_met for one in left], "misses the target")
+        # If no system is precise enough, the most precise one comes closest.
+        judged_by = JUDGED_BY[target.name] if most_met else JUDGED_BY["min_recall"]
+
+    ranked = sorted(candidates, key=lambda one: (one not in left, -one.mean(judged_by).value))
+    best = ranked[0]
+    gaps = {one.system: best.mean(judged_by) - one.mean(judged_by) for one in ranked}
+    level = [one for one in ranked if one in left and gaps[one.system].interval[0] <= 0]
+    chosen = min(
+        (one for one in level if gaps[one.system].value <= NEGLIGIBLE), key=lambda one: one.slowness
     )
+    for one in left:
+        usual = "no clear difference" if one in level else "worse"
+        verdicts.setdefault(
+            one.system, {best: "best, but slower", chosen: RECOMMENDED}.get(one, usual)
+        )
+    return Recommendation(ranked, chosen, judged_by, verdicts, gaps)

@@ -1,33 +1,27 @@
-"""Choosing a threshold in a user's own terms, from out-of-fold scores."""
+"""Choosing a threshold in a user's own terms, from the scores of held-out posts."""
 
 import numpy as np
 import pandas as pd
 
-Z = 1.96
-CANDIDATES = np.arange(1001) / 1000
-ROUNDING = 0.0005  # scores are stored to three decimals, so a threshold takes in this much below it
+from affront.evaluation.metrics import Z, wilson
+from affront.training.options import Target
 
-
-def wilson(hits: np.ndarray, total: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
-    """The 95% interval of a proportion; 0 to 1 where the total is zero."""
-    centre = (hits + Z**2 / 2) / (total + Z**2)
-    spread = Z * np.sqrt(hits * (total - hits) / np.maximum(total, 1) + Z**2 / 4) / (total + Z**2)
-    return (centre - spread).clip(0), (centre + spread).clip(max=1)
+# Steps of .001, and finer ones at both ends, where a confident model puts most of its scores.
+_END = np.concatenate([np.arange(1, 100) / 10**places for places in (4, 5, 6)])
+CANDIDATES = np.unique(np.concatenate([np.arange(1001) / 1000, _END, 1 - _END]).round(6))
 
 
 def at_least(scores: np.ndarray) -> np.ndarray:
-    return len(scores) - np.searchsorted(np.sort(scores), CANDIDATES - ROUNDING)
+    return len(scores) - np.searchsorted(np.sort(scores), CANDIDATES)
 
 
-def operating_points(
-    scores: np.ndarray, is_positive: np.ndarray, queue_scores: np.ndarray
-) -> pd.DataFrame:
-    """Precision, recall and the share flagged of `queue_scores`, at every threshold."""
+def operating_points(scores: np.ndarray, is_positive: np.ndarray) -> pd.DataFrame:
+    """Precision, recall and the share flagged, at every threshold."""
     found, flagged = at_least(scores[is_positive]), at_least(scores)
     shares = {
         "precision": (found, flagged),
         "recall": (found, is_positive.sum()),
-        "queue": (at_least(queue_scores), len(queue_scores)),
+        "queue": (flagged, len(scores)),
     }
     columns = {"threshold": CANDIDATES}
     for name, (hits, total) in shares.items():
@@ -36,30 +30,40 @@ def operating_points(
     missed, kept = is_positive.sum() - found, len(scores) - flagged
     f1_of_rest = 2 * (kept - missed) / np.maximum(kept + (~is_positive).sum(), 1)
     columns["macro_f1"] = (2 * found / (flagged + is_positive.sum()) + f1_of_rest) / 2
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns | {"flagged": flagged, "positives": is_positive.sum()})
 
 
-def cut_off(point: pd.Series) -> float:
-    return round(float(point["threshold"]) - ROUNDING, 4)
-
-
-def most_balanced(points: pd.DataFrame) -> pd.Series:
-    """The row with the best macro-F1; the middle one, if several share it."""
-    best = np.flatnonzero(points["macro_f1"] == points["macro_f1"].max())
-    return points.iloc[best[len(best) // 2]]
-
-
-def choose(points: pd.DataFrame, targets: dict[str, float | None]) -> tuple[pd.Series, bool]:
+def choose(
+    points: pd.DataFrame, target: Target | None, queue_scores: np.ndarray
+) -> tuple[pd.Series, bool]:
     """The row that serves the target, and whether the target is met there.
 
     A minimum counts as met only if the whole interval is above it. Otherwise a threshold that was
     just lucky on these posts would be chosen, and miss on new ones half of the time.
     """
-    if share := targets["review_share"]:
-        within = points[points["queue"] <= share]
+    if target is None:
+        best = points[points["macro_f1"] == points["macro_f1"].max()]
+        middle = (best["threshold"].min() + best["threshold"].max()) / 2
+        return best.iloc[(best["threshold"] - middle).abs().argmin()], True
+    if target.name == "review_share":
+        within = points[at_least(queue_scores) <= target.value * len(queue_scores)]
         return (within.iloc[0], True) if len(within) else (points.iloc[-1], False)
-    for name, side in ("recall", -1), ("precision", 0):
-        if minimum := targets[f"min_{name}"]:
-            low = points[f"{name}_low"]
-            return points[low >= min(minimum, low.max())].iloc[side], bool(low.max() >= minimum)
-    return most_balanced(points), True
+    by_recall = target.name == "min_recall"
+    low = points["recall_low" if by_recall else "precision_low"]
+    good = points[low >= min(target.value, low.max())]
+    return good.iloc[-1 if by_recall else 0], bool(low.max() >= target.value)
+
+
+def growth_needed(points: pd.DataFrame, target: Target) -> float:
+    """By what factor the labels must grow to show a minimum, if the new ones are like the old.
+
+    It is infinite if no threshold does better than the minimum even on these posts.
+    """
+    by_recall = target.name == "min_recall"
+    share, total = points[
+        ["recall", "positives"] if by_recall else ["precision", "flagged"]
+    ].T.values
+    above = share > target.value
+    # Wilson's interval ends at the minimum when the total is this.
+    needed = Z**2 * target.value * (1 - target.value) / (share[above] - target.value) ** 2
+    return float(np.min(needed / total[above], initial=np.inf))

@@ -1,151 +1,21 @@
-"""The systems, as data. A row is trained, reuses another row's weights, or combines other rows."""
+"""Every system, by name."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import replace
 
-from affront.corpora.assets import BERT, MINILM, MINILM_12, PIVOTS, ROBERTA, TOXIC_BERT
+from affront.corpora.assets import MINILM, MINILM_12, ROBERTA, TOXIC_BERT
+from affront.corpora.olid import OFFENCE, TASKS
+from affront.errors import unknown
+from affront.evaluation.entries import CurvePoint
+from affront.papers.ltl_ude import systems as ltl_ude
+from affront.papers.utfpr import systems as utfpr
+from affront.training.systems import Combined, Cost, Reused, System, Trained, changed
 
-Settings = dict[str, Any]
+CURVE_PERCENTS = range(10, 100, 10)
 
-
-@dataclass(frozen=True, kw_only=True)
-class System:
-    tasks: tuple[str, ...] = ("a", "c")  # the OLID tasks that it is run on
-    settings: Settings = field(default_factory=dict)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Trained(System):
-    model: str  # a module of affront.models, or "package.module:Class"
-    view: Literal["text", "tokens", "vectors", "states"] = "text"
-    on_task: dict[str, Settings] = field(default_factory=dict)  # settings that differ by task
-    seeds: Literal["one", "seeds", "finetune_seeds"] = "seeds"  # one, or the config key
-    cost: Literal["light", "kernel", "recurrent", "finetune"] = "light"
-    multitask: bool = False  # one model serves all its tasks, and is calibrated on dev
-    validates: bool = False  # it stops early on dev
-    lexicons: bool = False
-    onnx: bool = False  # once trained, it predicts on the CPU
-    pretrained_as: str | None = None  # a row, trained on emotions, whose weights it starts from
-    teacher: str | None = None  # a row whose soft labels it learns from
-    teaches: int | None = None  # how many posts it labels as a teacher; by default all
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reused(System):
-    source: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Combined(System):
-    members: tuple[str, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Adopted(System):
-    """Predictions that were made elsewhere."""
-
-    file: str
-
-
-def shallow(classifier: str, on_c: Settings | None = None, **options: Any) -> Trained:
-    """A classifier over pooled word vectors, set up as in the LTL-UDE authors' code."""
-    return Trained(
-        model="shallow",
-        view="vectors",
-        cost="kernel" if classifier == "svm" else "light",
-        settings={
-            "classifier": classifier,
-            "options": options,
-            "pooling": "sum",
-            "scaling": "zscore",
-            "resampling": "over",
-        },
-        on_task={"c": {"pooling": "mean", "resampling": "none"} | (on_c or {})},
-    )
-
-
-def voter(single: Trained, merge_rarest_into: int) -> Trained:
-    changes = {"resampling": "under", "merge_rarest_into": merge_rarest_into}
-    settings = single.settings | single.on_task["c"] | changes
-    return replace(single, tasks=("c",), settings=settings, on_task={}, cost="light")
-
-
-def changed(row: Trained, settings: Settings, **fields: Any) -> Trained:
-    return replace(row, settings=row.settings | settings, **fields)
-
-
-SVM = shallow("svm")
-MLP = shallow("mlp", on_c={"options": {"activation": "logistic", "alpha": 0.001, "tol": 0.1}})
-FINE_TUNED = Trained(
-    model="transformer",
-    seeds="finetune_seeds",
-    cost="finetune",
-    settings={
-        "encoders": [BERT],
-        "epochs": 3,
-        "learning_rate": 2e-5,
-        "batch_size": 32,
-        "max_length": 128,
-        "max_steps": None,
-    },
-)
-GRU = Trained(
-    model="gru",
-    view="tokens",
-    tasks=("a",),
-    cost="recurrent",
-    validates=True,
-    settings={
-        "character_size": 15,
-        "hidden_size": 60,
-        "layers": 2,
-        "dropout": 0.25,
-        "learning_rate": 0.003,
-        "batch_size": 64,
-        "epochs": 100,
-        "patience": 3,
-        "frozen": False,
-    },
-)
-
-LTL_UDE: dict[str, System] = {
-    "majority": Trained(model="majority", seeds="one"),
-    "lexicon": Trained(model="lexicon", view="tokens", tasks=("a",), seeds="one", lexicons=True),
-    "svm": SVM,
-    "svm-as-written": changed(
-        SVM, {"scaling": "minmax", "resampling": "none"}, tasks=("a",), seeds="one"
-    ),
-    "logreg": shallow("logreg", C=0.001),
-    "forest": shallow("forest"),
-    "tree": shallow("tree"),
-    "mlp": MLP,
-    "bert": FINE_TUNED,
-    # One pass over four versions of each post: about as many steps as bert's three over one.
-    "bert-trans": changed(FINE_TUNED, {"paraphrases": list(PIVOTS), "epochs": 1}, tasks=("a",)),
-    "ensemble": Combined(
-        tasks=("a",), members=("bert", "svm", "logreg"), settings={"rule": "majority"}
-    ),
-    **{
-        f"vote-{first}-{second}": Combined(
-            tasks=("c",),
-            members=(f"{first}-oth-as-grp", f"{second}-oth-as-ind"),
-            settings={"rule": "two-vote"},
-        )
-        for first in ("mlp", "svm")
-        for second in ("mlp", "svm")
-    },
-}
-
-UTFPR: dict[str, System] = {
-    "utfpr-scratch": GRU,
-    "utfpr-reuse": replace(GRU, pretrained_as="utfpr-emotions"),
-    "utfpr-frozen": Reused(tasks=("a",), source="utfpr-scratch", settings={"frozen": True}),
-}
-
-ALL_LEVELS = Trained(model="joint", tasks=("a", "b", "c"), multitask=True, seeds="one")
+ALL_TASKS = Trained(model="joint", tasks=TASKS, multitask=True, seeds="one")
 OURS: dict[str, System] = {
     "joint": changed(
-        ALL_LEVELS,
+        ALL_TASKS,
         {
             "encoders": [ROBERTA, TOXIC_BERT, MINILM_12],
             "epochs": 2,
@@ -162,7 +32,7 @@ OURS: dict[str, System] = {
         teaches=51_000,
     ),
     "compact": changed(
-        ALL_LEVELS,
+        ALL_TASKS,
         {
             "encoders": [MINILM],
             "layers": 4,
@@ -180,7 +50,7 @@ OURS: dict[str, System] = {
         teacher="joint",
     ),
     "linear": changed(
-        ALL_LEVELS,
+        ALL_TASKS,
         {"penalty": 1.0, "noise": 0.1, "lessons": True},
         model="linear",
         teacher="compact",
@@ -189,7 +59,9 @@ OURS: dict[str, System] = {
 
 # For users' labels: the bundled compact model as it is, and with a new last layer.
 ON_BUNDLED: dict[str, System] = {
-    name: Trained(model="head", tasks=("a",), seeds="one", view="states", settings={"reads": reads})
+    name: Trained(
+        model="head", tasks=(OFFENCE.name,), seeds="one", view="states", settings={"reads": reads}
+    )
     for name, reads in (("bundled", "score"), ("head", "vector"))
 }
 
@@ -197,22 +69,75 @@ ON_BUNDLED: dict[str, System] = {
 PEERS: dict[str, System] = {
     "toxic-bert": Trained(
         model="toxic_bert",
-        tasks=("a",),
+        tasks=(OFFENCE.name,),
         seeds="one",
         cost="finetune",
         settings={"encoders": [TOXIC_BERT]},
     ),
-    "profanity-check": Trained(model="profanity_check", tasks=("a",), seeds="one"),
+    "profanity-check": Trained(model="profanity_check", tasks=(OFFENCE.name,), seeds="one"),
 }
 
-# Rows that exist to serve others.
-HELPERS: dict[str, System] = {
-    "mlp-oth-as-ind": voter(MLP, 1),
-    "mlp-oth-as-grp": voter(MLP, 2),
-    "svm-oth-as-ind": voter(SVM, 1),
-    "svm-oth-as-grp": voter(SVM, 2),
-    "utfpr-emotions": changed(GRU, {"epochs": 5}, tasks=("emotion",), seeds="one"),
-}
-
-CATALOGUE = LTL_UDE | UTFPR | OURS | ON_BUNDLED | PEERS | HELPERS
+BUILT_IN = (
+    ltl_ude.SYSTEMS | utfpr.SYSTEMS | OURS | ON_BUNDLED | PEERS | ltl_ude.VOTERS | utfpr.PRETRAINING
+)
 LAPTOP = ("linear", "bundled", "head")  # what is compared on a user's own posts by default
+
+
+class Catalogue:
+    """The given systems, and the points of each one's learning curve."""
+
+    def __init__(self, systems: dict[str, System]) -> None:
+        self.whole = list(systems)
+        self.rows: dict[str, System] = {}
+        self.curve_points: dict[str, CurvePoint] = {}
+        for name, row in systems.items():
+            self.rows[name] = row
+            for percent in CURVE_PERCENTS:
+                self.rows[point_name(name, percent)] = on_part(row, percent)
+                self.curve_points[point_name(name, percent)] = CurvePoint(name, percent / 100)
+
+    def __getitem__(self, system: str) -> System:
+        if system not in self.rows:
+            raise unknown("system", system, self.whole)
+        return self.rows[system]
+
+    def of_kind(self, *kinds: type[System]) -> list[str]:
+        return [name for name, row in self.rows.items() if isinstance(row, kinds)]
+
+    def trained(self, system: str) -> Trained:
+        """The row whose weights a system predicts with."""
+        row = self[system]
+        if isinstance(row, Reused):
+            return self.trained(row.source)
+        assert isinstance(row, Trained)
+        return row
+
+    def parents(self, system: str) -> tuple[str, ...]:
+        row = self[system]
+        return (row.source,) if isinstance(row, Reused) else getattr(row, "members", ())
+
+    def votes_with(self, system: str) -> list[str]:
+        return [name for name in self.whole if system in getattr(self[name], "members", ())]
+
+    def costs(self, system: str, with_teachers: bool = True) -> set[Cost]:
+        """Those of all the training that a system needs."""
+        row, others = self[system], self.parents(system)
+        if isinstance(row, Trained):
+            return {row.cost} | (
+                self.costs(row.teacher) if row.teacher and with_teachers else set()
+            )
+        return {cost for other in others for cost in self.costs(other, with_teachers)}
+
+
+def point_name(system: str, percent: int) -> str:
+    return f"{system}-{percent}pct"
+
+
+def on_part(row: System, percent: int) -> System:
+    """The same system, trained on that share of the posts."""
+    row = replace(row, share=percent / 100)
+    if isinstance(row, Reused):
+        return replace(row, source=point_name(row.source, percent))
+    if isinstance(row, Combined):
+        return replace(row, members=tuple(point_name(name, percent) for name in row.members))
+    return row

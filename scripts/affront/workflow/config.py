@@ -1,15 +1,19 @@
 """Checking the config before any job starts, and applying it to the catalogue."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from affront.errors import AffrontError, unknown
-from affront.workflow import schema
-from affront.workflow.catalogue import CATALOGUE, FINE_TUNED, PEERS, Adopted, System, Trained
+from affront.papers.ltl_ude.systems import FINE_TUNED
+from affront.training.systems import Adopted, System, Trained
+from affront.workflow import DEFAULT_CONFIG, schema
+from affront.workflow.catalogue import BUILT_IN, PEERS, Catalogue
 from affront.workflow.schema import Config, OwnSystem, SystemSettings
 
 SECTIONS: dict[str, type[BaseModel]] = {
@@ -20,13 +24,32 @@ SECTIONS: dict[str, type[BaseModel]] = {
 }
 SYSTEM_LISTS = ("systems", "beyond", "learning_curve", "jamming", "disguises", "audit")
 NAMED_VECTORS = ("encoder", "fasttext-crawl")
-RESERVED_DATASETS = re.compile("olid|demo|vectors|.*-emotions")
 
 
-def read_config(raw: dict[str, Any]) -> tuple[Config, dict[str, System]]:
+def with_defaults(changes: str | PathLike[str] | Mapping[str, Any] | None) -> dict[str, Any]:
+    """config.yaml with a user's file or dict laid over it, as Snakemake does for the workflow."""
+    import yaml
+
+    if isinstance(changes, str | PathLike):
+        try:
+            changes = yaml.safe_load(Path(changes).read_bytes())
+        except yaml.YAMLError as error:
+            raise AffrontError(f"{changes} is not valid YAML: {error}") from error
+    if not isinstance(changes, Mapping | None):
+        raise AffrontError("a config has keys and values, as `affront config` shows")
+    return merged(yaml.safe_load(DEFAULT_CONFIG.read_bytes()), changes or {})
+
+
+def merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, Mapping) and isinstance(new, Mapping)):
+        return new
+    return {**old, **{key: merged(old.get(key), value) for key, value in new.items()}}
+
+
+def read_config(raw: dict[str, Any]) -> tuple[Config, Catalogue]:
     """The checked config, and the catalogue with the user's systems and settings in it."""
     config = validated(Config, raw)
-    rows = dict(CATALOGUE)
+    rows = dict(BUILT_IN)
     for name, own in config.own_systems.items():
         if name in rows:
             raise AffrontError(f"own_systems: the name '{name}' is taken by a built-in system")
@@ -36,7 +59,6 @@ def read_config(raw: dict[str, Any]) -> tuple[Config, dict[str, System]]:
         "settings": list(config.settings),
         "comparisons": [name for pair in config.comparisons for name in pair],
         "compare_with": [own.compare_with for own in config.own_systems.values()],
-        "datasets": [name for own in config.datasets.values() for name in own.systems or []],
     }
     for key, names in named.items():
         for name in names:
@@ -47,15 +69,18 @@ def read_config(raw: dict[str, Any]) -> tuple[Config, dict[str, System]]:
 
     if config.vectors not in NAMED_VECTORS and not Path(config.vectors).is_file():
         raise unknown("value or file for vectors:", config.vectors, NAMED_VECTORS)
-    for name, dataset in config.datasets.items():
-        for system in dataset.systems or []:
-            if system in PEERS or isinstance(rows[system], Adopted):
-                raise AffrontError(f"'{system}' cannot be trained on your labels")
-        if RESERVED_DATASETS.fullmatch(name):
-            raise AffrontError(f"datasets: the name '{name}' is taken by a built-in data set")
-        if sum(map(bool, dataset.targets().values())) > 1:
-            raise AffrontError("give only one of min_recall, min_precision and review_share")
-    return config, rows
+    catalogue = Catalogue(rows)
+    for dataset in config.datasets.values():
+        check_options(dataset, catalogue)
+    return config, catalogue
+
+
+def check_options(options: schema.TrainingOptions, catalogue: Catalogue) -> None:
+    for system in options.systems:
+        if system not in catalogue.whole:
+            raise unknown("system", system, catalogue.whole)
+        if system in PEERS or isinstance(catalogue[system], Adopted):
+            raise AffrontError(f"'{system}' cannot be trained on your labels")
 
 
 def validated(section: Any, raw: dict[str, Any], *within: str) -> Any:
@@ -106,4 +131,9 @@ def overridden(name: str, row: System, settings: SystemSettings) -> System:
     for key in changes.keys() - valid:
         raise unknown(f"setting of {name}:", key, valid)
     on_task = {task: special | changes for task, special in row.on_task.items()}
-    return replace(row, settings=row.settings | changes, on_task=on_task)
+    return replace(
+        row,
+        settings=row.settings | changes,
+        on_task=on_task,
+        set_by_user=row.set_by_user | set(changes),
+    )

@@ -52,8 +52,9 @@ def summary(path: Path) -> tuple[str, list[str]]:
         digest, imports, data_files = json.loads(entry.read_bytes())
     except (OSError, ValueError):
         digest, imports, data_files = parse(source)
-        with suppress(OSError):
-            write_json(entry, [digest, imports, data_files])
+        if PARSED.parent.is_dir():  # only in a folder that the workflow has run in
+            with suppress(OSError):
+                write_json(entry, [digest, imports, data_files])
     data = [sha256(file) for pattern in data_files for file in sorted(path.parent.glob(pattern))]
     return fingerprint([digest, data]), imports
 

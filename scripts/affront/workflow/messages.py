@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from affront.corpora.assets import MINILM, MINILM_12
+from affront.corpora.olid import TARGET, TYPE
 from affront.provenance import cpu_fact
 from affront.workflow.plan import Plan, Run
+from affront.workflow.recipes import settings_of
 
 FAILED_LOG = re.compile(r"^\s*log: (.+?)(?:, .*)? \(check log file", re.MULTILINE)
 
 # Measured on OLID (docs/speed.md), but for the GPU's, which is a guess.
-POSTS = {"b": 3_400, "c": 2_900}
+POSTS = {TYPE.name: 3_400, TARGET.name: 2_900}
 ALL_POSTS = 10_000
 POSTS_PER_SECOND = {"bf16": 20, "fp32": 5, "gpu": 400}  # BERT-base, on one core or one GPU
 COST_BESIDE_BERT = {MINILM: 0.14, MINILM_12: 0.3}
@@ -25,12 +27,12 @@ def fine_tuning_speed(cores: int, gpus: int) -> float:
 
 
 def seconds_to_train(plan: Plan, run: Run, cores: int, gpus: int) -> float:
-    row, settings = plan.trained(run.system), plan.settings(run)
+    row, settings = plan.catalogue.trained(run.system), settings_of(plan, run)
     if row.cost != "finetune":
         return CORE_SECONDS[row.cost] / cores
     posts = POSTS.get(run.task, ALL_POSTS) * (1 + len(settings.get("paraphrases", [])))
     if row.teacher:
-        posts = plan.trained(row.teacher).teaches or posts
+        posts = plan.catalogue.trained(row.teacher).teaches or posts
     seen = posts * settings.get("epochs", 0)
     if settings.get("max_steps"):
         seen = min(seen, settings["max_steps"] * settings["batch_size"])
@@ -43,7 +45,8 @@ def seconds_to_train(plan: Plan, run: Run, cores: int, gpus: int) -> float:
 def forecast(plan: Plan, runs: Iterable[Run], cores: int, gpus: int) -> str | None:
     """How long the training on OLID will take on this machine, if that is worth saying."""
     minutes = (
-        sum(seconds_to_train(plan, run, cores, gpus) for run in runs if "olid" in run.dataset) / 60
+        sum(seconds_to_train(plan, run, cores, gpus) for run in runs if not run.dataset.is_sample)
+        / 60
     )
     if minutes < 3:
         return None

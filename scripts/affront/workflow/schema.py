@@ -1,16 +1,43 @@
 """What config.yaml may hold. Values are coerced, since `--config` delivers them as strings."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, FilePath, NonNegativeInt, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FilePath,
+    NonNegativeInt,
+    PositiveInt,
+    model_validator,
+)
 
-from affront.corpora.assets import PIVOTS
+from affront.corpora.olid import OFFENCE, TASKS
+from affront.errors import AffrontError
+from affront.papers.ltl_ude.systems import PIVOTS
+from affront.training.options import Layout, Target, TargetName, as_list
+from affront.training.systems import NEURAL
 from affront.training.translation.settings import Translation as Translation
+from affront.workflow.catalogue import LAPTOP, Catalogue
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
 Seeds = Annotated[list[NonNegativeInt], Field(min_length=1)]
+
+
+def as_texts(value: Any) -> list[str]:
+    """A label may well arrive as a number or a boolean."""
+    return list(map(str, as_list(value)))
+
+
+def or_default(systems: list[str]) -> list[str]:
+    return list(dict.fromkeys(systems or LAPTOP))
+
+
+OneOrMore = BeforeValidator(as_texts)
 
 
 class Section(BaseModel):
@@ -48,32 +75,54 @@ class OwnSystem(Section):
     model_class: Annotated[str, Field(pattern=r"^[\w.]+:\w+$")] | None = Field(None, alias="class")
     predictions: str | None = None
     view: Literal["text", "tokens", "vectors"] = "text"
-    tasks: list[Literal["a", "b", "c"]] = ["a"]
+    tasks: list[Literal[TASKS]] = [OFFENCE.name]  # type: ignore[valid-type]
     settings: dict[str, Any] = {}
     compare_with: str | None = None
 
 
-class OwnDataset(Section):
-    file: FilePath
+class TrainingOptions(Section):
+    """Those of `affront train`."""
+
+    label: Annotated[list[str], Field(min_length=1), OneOrMore]
     text: str | None = None
-    label: str
-    positive: list[str] | str | None = None
+    positive: Annotated[list[str], OneOrMore] = []
     group: str | None = None
+    split: str | None = None
     sheet: str | None = None
     encoding: str | None = None
-    systems: list[str] | None = None
+    header: bool | None = None
+    systems: Annotated[list[str], OneOrMore, AfterValidator(or_default)] = list(LAPTOP)
     encoder: str | None = None
     folds: Annotated[int, Field(ge=2, le=20)] = 5
     min_recall: Share | None = None
     min_precision: Share | None = None
     review_share: Share | None = None
 
-    def targets(self) -> dict[str, float | None]:
-        return self.model_dump(include={"min_recall", "min_precision", "review_share"})
+    @model_validator(mode="after")
+    def has_one_target(self) -> Self:
+        if sum(map(bool, (self.min_recall, self.min_precision, self.review_share))) > 1:
+            raise AffrontError("give only one of min_recall, min_precision and review_share")
+        return self
 
-    def reading(self) -> dict[str, Any]:
-        """What preparing it depends on: another target or system does not read the file again."""
-        return self.model_dump(exclude={"file", "systems", "encoder", *self.targets()})
+    @property
+    def target(self) -> Target | None:
+        names = get_args(TargetName)
+        return next((Target(name, value) for name in names if (value := getattr(self, name))), None)
+
+    def layout(self, catalogue: Catalogue) -> Layout:
+        costs = {cost for name in self.systems for cost in catalogue.costs(name, False)}
+        same = {"text", "group", "split", "folds", "sheet", "encoding", "header"}
+        return Layout(
+            labels=tuple(self.label),
+            positive=tuple(self.positive),
+            costly=bool(costs & NEURAL),
+            **self.model_dump(include=same),
+        )
+
+
+class OwnDataset(TrainingOptions):
+    file: Annotated[list[FilePath], Field(min_length=1), OneOrMore]
+    test: Annotated[list[FilePath], OneOrMore] = []
 
 
 class Config(Section):

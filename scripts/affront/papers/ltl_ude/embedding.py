@@ -1,16 +1,12 @@
 """The vectors view of a post: the sum of its words' vectors, and how many words had one."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from affront.files import read_json
-
-if TYPE_CHECKING:
-    from affront.training.neural.encoder import Encoder
+from affront.text.tokenizer import tokens_view
 
 LONGEST_WORD = 32  # in the encoder's word pieces
 
@@ -19,21 +15,20 @@ class WordVectors:
     """`folder` holds converted vectors, or an encoder that is shown each word alone."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.encoder = folder, None
+        if (folder / "words.json").exists():
+            self.rows = {word: row for row, word in enumerate(read_json(folder / "words.json"))}
+        else:
+            from affront.training.neural.encoder import Encoder
 
-    @cached_property
-    def encoder(self) -> "Encoder":
-        from affront.training.neural.encoder import Encoder
+            self.encoder = Encoder(folder, "mean", LONGEST_WORD)
 
-        return Encoder(self.folder, "mean", LONGEST_WORD)
-
-    @cached_property
-    def rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(read_json(self.folder / "words.json"))}
+    def of(self, texts: Sequence[str]) -> np.ndarray:
+        return self.pool([tokens_view(text) for text in texts])
 
     def look_up(self, words: list[str]) -> tuple[list[str], np.ndarray]:
         """The words that have a vector, and those vectors."""
-        if not (self.folder / "vectors.npy").exists():
+        if self.encoder:
             return words, self.encoder.infer(words)
         known = [word for word in words if word in self.rows]
         matrix = np.load(self.folder / "vectors.npy", mmap_mode="r")

@@ -12,22 +12,23 @@ from gensim.models.fasttext import load_facebook_vectors
 from gensim.utils import open as open_compressed
 
 from affront.errors import AffrontError
-from affront.files import write_json
+from affront.files import atomic, write_json
 
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
-def convert(source: Path, folder: Path) -> None:
+def convert(source: Path, out: Path) -> None:
+    out.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with unzipped(source, folder.parent) as path:
+        with unzipped(source, out.parent) as path:
             vectors = read_vectors(path)
     except (ValueError, EOFError, zipfile.BadZipFile) as error:
         raise AffrontError(
             f"{source} is not a word2vec, GloVe or fastText file: {error}"
         ) from error
-    folder.mkdir()
-    write_json(folder / "words.json", vectors.index_to_key)
-    np.save(folder / "vectors.npy", vectors.vectors)
+    with atomic(out) as draft:
+        write_json(draft / "words.json", vectors.index_to_key)
+        np.save(draft / "vectors.npy", vectors.vectors)
 
 
 @contextmanager

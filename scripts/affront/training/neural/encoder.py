@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ import transformers
 from safetensors.torch import load_file, save_file
 from torch.utils.hooks import RemovableHandle
 
+from affront.errors import AffrontError
 from affront.files import read_json, write_json
 from affront.training.neural.device import best_device, mixed_precision
 
@@ -21,6 +22,7 @@ transformers.logging.disable_progress_bar()
 log = logging.getLogger(__name__)
 
 BERT_LAYOUT = ("bert", "roberta", "xlm-roberta")  # model types whose parts have the same names
+NO_CODE: dict[str, Any] = {"trust_remote_code": False}  # a folder's config can name code to run
 LENGTH_STEP = 4
 TOKENIZED_TOGETHER = 2000  # beside its ids, the tokenizer holds several times as much for each text
 TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
@@ -44,15 +46,10 @@ class Encoder(torch.nn.Module):
         super().__init__()
         self.device = best_device()
         self.pooling, self.max_length, self.outputs = pooling, max_length, outputs
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        # On a CPU the fused attention has no dropout, and falls back to a slow path in fp32.
-        attention = "eager" if self.device.type == "cpu" else None
-        config = transformers.AutoConfig.from_pretrained(folder)
-        if layers:
-            config.num_hidden_layers = min(layers, config.num_hidden_layers)
-        self.body = transformers.AutoModel.from_pretrained(
-            folder, config=config, dtype=torch.float32, attn_implementation=attention
-        )
+        try:
+            self.load_body(folder, layers)
+        except ValueError as error:
+            raise AffrontError(f"cannot use the encoder in {folder}: {error}") from error
         self.head: torch.nn.Module = torch.nn.Identity()
         if outputs:
             linear = torch.nn.Linear(self.body.config.hidden_size, outputs)
@@ -60,6 +57,17 @@ class Encoder(torch.nn.Module):
             torch.nn.init.zeros_(linear.bias)
             self.head = torch.nn.Sequential(torch.nn.Dropout(0.1), linear)
         self.to(self.device).eval()
+
+    def load_body(self, folder: Path, layers: int | None) -> None:
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **NO_CODE)
+        # On a CPU the fused attention has no dropout, and falls back to a slow path in fp32.
+        attention = "eager" if self.device.type == "cpu" else None
+        config = transformers.AutoConfig.from_pretrained(folder, **NO_CODE)
+        if layers:
+            config.num_hidden_layers = min(layers, config.num_hidden_layers)
+        self.body = transformers.AutoModel.from_pretrained(
+            folder, config=config, dtype=torch.float32, attn_implementation=attention, **NO_CODE
+        )
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         posts = []

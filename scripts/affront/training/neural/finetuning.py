@@ -1,4 +1,4 @@
-"""Fine-tuning an encoder on hard or soft targets, for one task or several at once."""
+"""Fine-tuning an encoder on hard or soft targets, for one head or several at once."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ WARM_UP_SHARE = 0.1
 WEIGHT_DECAY = 0.01
 SORTED_TOGETHER = 500
 
-Epoch = tuple[Sequence[str], np.ndarray]  # texts, and their targets with the tasks side by side
+Epoch = tuple[Sequence[str], np.ndarray]  # texts, and their targets with the heads side by side
 
 
 @dataclass
@@ -65,7 +65,7 @@ class FineTuning:
             with mixed_precision(encoder.device), dropout():
                 logits = encoder([posts[row] for row in rows])
             logs = torch.cat(
-                [task.log_softmax(1) for task in logits.split(list(class_counts), 1)], 1
+                [head.log_softmax(1) for head in logits.split(list(class_counts), 1)], 1
             )
             return (
                 -(logs * targets[rows].to(encoder.device, non_blocking=True)).sum()

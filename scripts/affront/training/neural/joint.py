@@ -1,4 +1,4 @@
-"""Our most accurate model: the mean logits of several encoders, each tuned on all tasks."""
+"""Our most accurate model: the mean logits of several encoders, each tuned on all heads."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +7,11 @@ import numpy as np
 
 from affront.models.base import Examples, Job
 from affront.text.words import Words
-from affront.training.encoder_classifier import EncoderLevels
 from affront.training.neural.encoder import Encoder
+from affront.training.neural.encoder_classifier import EncoderClassifier
 
 
-class Joint(EncoderLevels):
+class Joint(EncoderClassifier):
     def learn(self, examples: Examples, job: Job) -> None:
         self.encoders = [
             self.fine_tune(folder, examples, replace(job, seed=100 * job.seed + n), f"encoder{n}")

@@ -4,10 +4,11 @@ import logging
 from pathlib import Path
 
 from affront.corpora.parts import read_parts, write_part
+from affront.models.manifest import Settings
 from affront.papers.ltl_ude.round_trips import read_round_trips
 from affront.training.translation.paraphrases import back_translate
 from affront.training.translation.settings import Translation
-from affront.workflow.steps.command import Settings, run
+from affront.workflow.steps.command import run
 from affront.workflow.steps.tokenize import write_tokens
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,6 @@ def main(
     limits: Settings,
     pivot: str,
     posts: Path,
-    tokens: Path,
     published: list[Path],
     models: list[Path],
     out_posts: Path,

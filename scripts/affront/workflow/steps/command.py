@@ -4,7 +4,6 @@ import argparse
 import fcntl
 import glob
 import inspect
-import json
 import logging
 import resource
 import shutil
@@ -15,6 +14,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from affront.allocation import skip_last_collection
 from affront.errors import AffrontError
 from affront.files import draft_prefix, fingerprint
@@ -23,24 +24,34 @@ from affront.workflow import integrity
 
 log = logging.getLogger(__name__)
 
-Settings = dict[str, Any]
 
 LOCKS = Path("results/.records/locks")
 OPTIONS: dict[Any, dict[str, Any]] = {
-    Settings: {"type": json.loads, "required": True},
     str: {"required": True},
     Path: {"type": Path, "required": True},
     list[Path]: {"type": Path, "nargs": "*", "default": []},
 }
 
 
+def option(annotation: Any) -> dict[str, Any]:
+    """Any other type is given as JSON."""
+    if annotation in OPTIONS:
+        return OPTIONS[annotation]
+    return {"type": msgspec.json.Decoder(annotation).decode, "required": True}
+
+
 def run(main: Callable[..., None]) -> None:
     """Parameters whose names start with `out` are the job's outputs."""
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
     for name, parameter in inspect.signature(main).parameters.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", **OPTIONS[parameter.annotation])
+        parser.add_argument(f"--{name.replace('_', '-')}", **option(parameter.annotation))
     arguments = vars(parser.parse_args())
-    outputs = [path for name, path in arguments.items() if name.startswith("out")]
+    outputs = [
+        path
+        for name, value in arguments.items()
+        if name.startswith("out")
+        for path in (value if isinstance(value, list) else [value])
+    ]
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     for name in ("affront", "__main__"):
         logging.getLogger(name).setLevel(logging.INFO)
@@ -76,3 +87,12 @@ def sole_writer(outputs: list[Path]) -> Iterator[None]:
                 for draft in output.parent.glob(f"{glob.escape(draft_prefix(output))}*"):
                     shutil.rmtree(draft)
         yield
+
+
+def show_warnings() -> None:
+    """For a rule that logs only standard error: warnings alone go to the screen."""
+    screen = logging.StreamHandler(sys.stdout)
+    screen.setLevel(logging.WARNING)
+    screen.setFormatter(logging.Formatter("warning: %(message)s"))
+    logging.getLogger("affront").addHandler(screen)
+    sys.stdout = sys.stderr

@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-from affront.files import atomic
 from affront.papers.ltl_ude.word2vec import convert
 from affront.workflow.steps.command import run
 
 
 def main(source: Path, out: Path) -> None:
-    with atomic(out) as draft:
-        convert(source, draft)
+    convert(source, out)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from affront.corpora.download import fetch_file, fetch_model
-from affront.workflow.steps.command import Settings, run
+from affront.models.manifest import Settings
+from affront.workflow.steps.command import run
 
 
 def main(settings: Settings, out: Path) -> None:

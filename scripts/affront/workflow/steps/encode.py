@@ -7,11 +7,11 @@ import numpy as np
 from affront.files import atomic
 from affront.models.states import States
 from affront.workflow.steps.command import run
-from affront.workflow.views import read_view
+from affront.workflow.views import read_views
 
 
 def main(posts: Path, model: Path, out: Path) -> None:
-    states = States(model).of(list(read_view("text", posts)))
+    states = States(model).of(list(read_views("text", [posts])))
     with atomic(out) as draft:
         np.save(draft, states)
 

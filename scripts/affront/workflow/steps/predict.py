@@ -3,18 +3,20 @@
 from pathlib import Path
 
 from affront.corpora.parts import posts_to_predict
-from affront.evaluation.predictions import write_predictions
-from affront.models.folder import open_model, read_manifest
+from affront.evaluation.predictions import as_table, write_predictions
+from affront.models.folder import open_model
+from affront.models.manifest import Recipe
 from affront.workflow.steps.command import run
 from affront.workflow.views import read_views
 
 
-def main(task: str, model: Path, posts: list[Path], views: list[Path], out: Path) -> None:
+def main(
+    recipe: Recipe, task: str, model: Path, posts: list[Path], views: list[Path], out: Path
+) -> None:
     keys = posts_to_predict(posts, task)
-    inputs = read_views(read_manifest(model)["recipe"]["view"], views, posts)[keys.index]
-    predicted = open_model(model).predict_levels(inputs)[task]
-    probabilities = {f"p_{label}": p for label, p in predicted.probabilities.items()}
-    write_predictions(keys.assign(label=predicted.labels, **probabilities), out)
+    inputs = read_views(recipe.view, views)[keys.index]
+    predicted = open_model(model, trust=[recipe.model]).predict_heads(inputs)[task]
+    write_predictions(as_table(keys, predicted), out)
 
 
 if __name__ == "__main__":

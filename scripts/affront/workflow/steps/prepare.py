@@ -1,21 +1,16 @@
-"""Read a published data set into a training part and an evaluation part."""
+"""Read a public corpus into parts: its training posts, if they are wanted, and all the others."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-import pandas as pd
-
-from affront.corpora.olid import read_olid
 from affront.corpora.parts import write_part
-from affront.corpora.wassa import read_wassa
+from affront.corpora.registry import CORPORA
 from affront.workflow.steps.command import run
 
-READERS: dict[str, Callable[..., pd.DataFrame]] = {"posts": read_olid, "emotions": read_wassa}
 
-
-def main(role: str, sources: list[Path], out_train: Path, out_eval: Path) -> None:
-    posts = READERS[role](*sources)
-    write_part(posts[posts["split"] == "train"], out_train)
+def main(corpus: str, sources: list[Path], out_train: list[Path], out_eval: Path) -> None:
+    posts = CORPORA[corpus].read(sources)
+    for path in out_train:
+        write_part(posts[posts["split"] == "train"], path)
     write_part(posts[posts["split"] != "train"], out_eval)
 
 

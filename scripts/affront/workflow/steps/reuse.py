@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-from affront.files import atomic, link_tree
-from affront.models.folder import read_manifest, seal
-from affront.workflow.steps.command import Settings, run
+from affront.models.manifest import Manifest
+from affront.training.fitting import reuse_weights
+from affront.workflow.steps.command import run
 
 
-def main(settings: Settings, source: Path, out: Path) -> None:
-    with atomic(out) as draft:
-        link_tree(source, draft)
-        seal(draft, read_manifest(source) | settings | {"seconds": 0})
+def main(manifest: Manifest, source: Path, out: Path) -> None:
+    reuse_weights(source, manifest, out)
 
 
 if __name__ == "__main__":

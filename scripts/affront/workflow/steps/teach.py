@@ -1,21 +1,22 @@
-"""Give the first posts of the pool a teacher's probabilities, for every task."""
+"""Give the first posts of the transfer set a teacher's probabilities, for every head."""
 
 from pathlib import Path
 
 from affront.corpora.parts import read_parts, write_part
 from affront.models.folder import open_model
-from affront.workflow.steps.command import Settings, run
+from affront.training.augmentation import soft_label_column
+from affront.workflow.steps.command import run
 
 
-def main(settings: Settings, model: Path, pool: Path, out: Path) -> None:
-    posts = read_parts([pool])[["text"]][: settings["posts"]]
-    levels = open_model(model).predict_levels(posts["text"].to_numpy(object))
+def main(count: int | None, model: Path, posts: Path, out: Path) -> None:
+    taught = read_parts([posts])[["text"]][:count]
+    by_head = open_model(model).predict_heads(taught["text"].to_numpy(object))
     columns = {
-        f"{task}_{label}": probabilities
-        for task, predicted in levels.items()
+        soft_label_column(head, label): probabilities
+        for head, predicted in by_head.items()
         for label, probabilities in predicted.probabilities.items()
     }
-    write_part(posts.assign(**columns), out)
+    write_part(taught.assign(**columns), out)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ HELD_OUT_SHARE = 0.15
 
 def stratified_ranks(labels: pd.Series, seed: int) -> pd.Series:
     """A random place in (0, 1) for each row, evenly spread within each label."""
-    shuffled = labels.sample(frac=1, random_state=seed)
+    shuffled = labels.fillna("").sample(frac=1, random_state=seed)
     by_label = shuffled.groupby(shuffled)
     return ((by_label.cumcount() + 0.5) / by_label.transform("size")).reindex(labels.index)
 

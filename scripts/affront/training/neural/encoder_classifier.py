@@ -1,21 +1,21 @@
-"""The fine-tuning recipe of joint and compact: mean pooling, one head for each task."""
+"""The fine-tuning recipe of joint and compact: one encoder for all heads."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from affront.models.base import Examples, Job
-from affront.models.passages import Levels
+from affront.models.compact import MAX_LENGTH
+from affront.models.manifest import Passages
+from affront.training.augmentation import Augmenter
+from affront.training.calibration import Calibrated
+from affront.training.neural.encoder import Encoder
+from affront.training.neural.finetuning import FineTuning
 
-if TYPE_CHECKING:
-    from affront.training.neural.encoder import Encoder
-
-MAX_LENGTH = 512  # a passage never has more tokens than this, so none is cut short
 TRAINING_LENGTH = 128
 
 
 @dataclass
-class EncoderLevels(Levels):
+class EncoderClassifier(Calibrated):
     epochs: int
     learning_rate: float
     layer_decay: float
@@ -27,12 +27,10 @@ class EncoderLevels(Levels):
     layers: int | None = None
 
     pooling = "mean"
+    passages = Passages("tweet", 0.2, 1.0)
 
-    def fine_tune(self, folder: Path, examples: Examples, job: Job, name: str) -> "Encoder":
-        from affront.training.augmentation import Curriculum
-        from affront.training.neural.finetuning import FineTuning
-
-        curriculum = Curriculum(examples, job, self.classes, self.noise, self.lessons)
+    def fine_tune(self, folder: Path, examples: Examples, job: Job, name: str) -> Encoder:
+        augmenter = Augmenter(examples, job, self.heads, self.noise, self.lessons)
         recipe = FineTuning(
             self.learning_rate,
             self.batch_size,
@@ -45,7 +43,7 @@ class EncoderLevels(Levels):
             tune_words=False,
             frozen_share=self.frozen_share,
         )
-        epochs = [curriculum.epoch() for _ in range(self.epochs)]
+        epochs = [augmenter.epoch() for _ in range(self.epochs)]
         checkpoint = job.checkpoints and job.checkpoints / f"{name}.pt"
         encoder = recipe.run(folder, epochs, self.class_counts, job.seed, checkpoint)
         encoder.max_length = MAX_LENGTH

@@ -1,0 +1,1 @@
+"""`affront.train` and `affront.evaluate`. The commands of those names call them."""

@@ -1,0 +1,24 @@
+"""Paired tests. A claim is a difference, on shared resamples, that is positive if it is true."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from affront.evaluation.bootstrap import Estimate, holm
+
+ALPHA = 0.05
+
+
+def paired_tests(claims: Iterable[tuple[str, str, Estimate]]) -> pd.DataFrame:
+    """Each claim comes with what was measured. Holm's correction covers them all."""
+    table = pd.DataFrame(
+        {"claim": claim, "measured": measured}
+        | difference.columns("difference")
+        | {"p": difference.p_value}
+        for claim, measured, difference in claims
+    )
+    if len(table):
+        table["p_holm"] = holm(table["p"])
+        direction = table["difference"].gt(0).map({True: "supported", False: "contradicted"})
+        table["verdict"] = direction.where(table["p_holm"] < ALPHA, "undecided")
+    return table
