@@ -21,7 +21,7 @@ EMOJI = re.compile(
 )
 SKIN_TONE = re.compile("_?[a-z-]+_skin_tone")
 
-# Names can be forty times as long as the post. They may take this much, in characters:
+# Names can be forty times as long as the post. They may take this many bytes:
 ALLOWED, ALLOWED_PER_CHARACTER = 200, 2
 RUDE = "🖕💩🤬🤮🤡🔪🔫💣🍆🍑🐒🐵🦍🐷🐖🐀🗑"  # and these are named wherever they stand
 
@@ -58,7 +58,7 @@ def thin_emoji(post: str) -> str:
     room, last = ALLOWED + ALLOWED_PER_CHARACTER * len(post), None
     for found in EMOJI.finditer(post):
         if (found.start(), found[0]) != last:
-            room -= sum(map(len, NAMES[found[0]]))
+            room -= len("".join(NAMES[found[0]]).encode())
         if room < 0:
             kept, rest = post[: found.start()], post[found.start() :]
             return " ".join([kept, *EMOJI.split(rest)[::2], *(one for one in RUDE if one in rest)])
