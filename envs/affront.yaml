@@ -14,7 +14,6 @@ dependencies:
   - gensim>=4.4
   - jinja2
   - matplotlib-base>=3.10
-  - msgpack-python
   - msgspec
   - onnxruntime
   - openpyxl
@@ -27,7 +26,6 @@ dependencies:
   - sentencepiece
   - tenacity
   - threadpoolctl
-  - wordfreq=3.1.1
   - pip
   - pip:
       - deep-translator==1.11.4
