@@ -2,11 +2,13 @@
 
 import re
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+import labelled
 from browser import opened
 from installing import Install, installed_wheel
 from running import need
@@ -78,6 +80,17 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
         assert ATTACK in page.inner_text("#table-suspects")
         assert page.title() == "A model for your labels"
     assert not list(wheel.home.glob(".*.work"))
+
+
+@pytest.mark.parametrize("page", ["training", "evaluating"])
+def test_the_examples_of_a_page_run(wheel, page):
+    for seed, name in enumerate(("january", "february")):
+        labelled.posts(seed=seed, noise=0.1).to_csv(wheel.home / f"{name}.csv", index=False)
+    examples = re.findall(r"(?s)```(sh|python)\n(.*?)```", (ROOT / f"docs/{page}.md").read_text())
+    assert {language for language, _ in examples} == {"sh", "python"}
+    for language, code in examples:
+        assert wheel.shell(code if language == "sh" else f"python - <<'END'\n{code}END")
+    assert wheel.shell("affront --version") == f"affront {version('affront')}\n"
 
 
 def test_german_posts_with_no_header(wheel, mirror):

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 BUNDLED = Path(__file__).with_name("bundled")
 BUNDLED_NAMES = ("compact", "linear")
-PROBE = "a"  # any post, to see what the model gives
+ANY_POST = "hello"  # to see what the model gives
 
 
 class Scorer:
@@ -108,17 +108,17 @@ class Scorer:
         return pd.DataFrame(columns, index, copy=False)
 
     @cached_property
-    def probed(self) -> dict[str, pa.Array]:
-        return self.score(as_text([PROBE]))
+    def example(self) -> dict[str, pa.Array]:
+        return self.score(as_text([ANY_POST]))
 
     @property
     def can_rank(self) -> bool:
         return (
-            all(head.positive for head in self.outputs.top) and not self.probed["score"].null_count
+            all(head.positive for head in self.outputs.top) and not self.example["score"].null_count
         )
 
     def columns(self, explain: bool = False) -> list[str]:
-        return [*self.probed, *(["passage"] if explain else [])]
+        return [*self.example, *(["passage"] if explain else [])]
 
     def score(self, posts: pa.Array, explain: bool = False) -> dict[str, pa.Array]:
         """`predict`, from Arrow to Arrow."""
@@ -161,7 +161,7 @@ class Scorer:
                 words = normalise(posts) if normalised is None else normalised
                 return model.predict_normalised(words)
             # Not every class takes an empty batch.
-            predicted = self.reader.predict(posts.to_pylist() or [PROBE])
+            predicted = self.reader.predict(posts.to_pylist() or [ANY_POST])
         return {head: found.take(np.arange(len(posts))) for head, found in predicted.items()}
 
     def passages(self, posts: list[str]) -> list[str]:

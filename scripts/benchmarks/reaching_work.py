@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 from affront.corpora.assets import MINILM, REVISIONS
 from affront.corpora.corpus import label_column
 from affront.corpora.download import snapshot
-from affront.corpora.olid import OFFENCE, OLID
+from affront.corpora.olid import OFFENCE, OFFENSIVE, OLID
 from affront.models.base import Examples, Job
 from affront.models.building import build
 from affront.models.manifest import Recipe
@@ -60,7 +60,7 @@ def theirs(train: pd.DataFrame, dev: pd.DataFrame, limit: float) -> float:
     """Past `limit` seconds it is stopped short, and its time is then a lower bound."""
     import transformers
 
-    trainer = hugging_face(list(train["text"]), list(train[LABEL] == "OFF"), 3, tuned=True)
+    trainer = hugging_face(list(train["text"]), list(train[LABEL] == OFFENSIVE), 3, tuned=True)
     posts = [trainer.processing_class(text, truncation=True) for text in dev["text"]]
     order = sorted(range(len(posts)), key=lambda row: len(posts[row]["input_ids"]))
 

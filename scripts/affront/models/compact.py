@@ -43,8 +43,8 @@ class Compact(PassageClassifier):
         distinct = passages.texts().dictionary_encode()
         texts = distinct.dictionary.to_pylist() or [""]
         tasks = [texts[at : at + POSTS_PER_TASK] for at in range(0, len(texts), POSTS_PER_TASK)]
-        with ThreadPoolExecutor(job_threads()) as pool:
-            results = pool.map(run_some, tasks) if len(tasks) > 1 else map(run_some, tasks)
+        with ThreadPoolExecutor(job_threads()) as executor:
+            results = executor.map(run_some, tasks) if len(tasks) > 1 else map(run_some, tasks)
             return np.vstack([row for rows in results for row in rows])[distinct.indices.to_numpy()]
 
     def logits(self, passages: Words) -> np.ndarray:

@@ -23,7 +23,7 @@ PHRASES = Passages("phrase", 0.25, 1.25)  # in a longer passage, harmless words 
 class TrainableLinear(Calibrated, Linear):
     penalty: float
     noise: float
-    lessons: bool
+    lessons: bool  # whether it adds synthetic posts
 
     def learn(self, examples: Examples, job: Job) -> None:
         # Unless one passage can decide, a post is scored as it was learned: whole.

@@ -114,7 +114,7 @@ def queue_rows(data: LabelledPosts) -> np.ndarray:
 
 
 def beats_chance(auc: Estimate, tries: int) -> bool:
-    """The best of several systems is the luckiest too, so the level is divided among them."""
+    """The best of several systems is the luckiest too, so alpha is divided among them."""
     return auc.value > 0.5 and (auc - 0.5).p_value < ALPHA / tries
 
 
@@ -161,12 +161,12 @@ def recommend(candidates: Sequence[Candidate], target: Target | None) -> Recomme
     ranked = sorted(candidates, key=lambda one: (one not in left, -one.mean(judged_by).value))
     best = ranked[0]
     gaps = {one.system: best.mean(judged_by) - one.mean(judged_by) for one in ranked}
-    level = [one for one in ranked if one in left and gaps[one.system].interval[0] <= 0]
+    tied = [one for one in ranked if one in left and gaps[one.system].interval[0] <= 0]
     chosen = min(
-        (one for one in level if gaps[one.system].value <= NEGLIGIBLE), key=lambda one: one.slowness
+        (one for one in tied if gaps[one.system].value <= NEGLIGIBLE), key=lambda one: one.slowness
     )
     for one in left:
-        usual = "no clear difference" if one in level else "worse"
+        usual = "no clear difference" if one in tied else "worse"
         verdicts.setdefault(
             one.system, {best: "best, but slower", chosen: RECOMMENDED}.get(one, usual)
         )

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from affront.training.neural.dropout import pooled_dropout
+from affront.training.neural.dropout import sliced_dropout
 
 
 class SequenceReader(nn.Module):
@@ -27,7 +27,7 @@ class SequenceReader(nn.Module):
         for layer in range(1, self.gru.num_layers):
             forwards, backwards = torch.cat(states, dim=1)
             table = torch.cat([forwards, backwards.index_select(0, mirror)], dim=1)
-            table = pooled_dropout(table, self.gru.dropout, self.training)
+            table = sliced_dropout(table, self.gru.dropout, self.training)
             states, final = self.sweep(layer, table, (torch.arange(len(rows)), mirror), step_sizes)
         return torch.cat([*final], dim=1)[np.argsort(order)]
 

@@ -22,7 +22,7 @@ class EncoderClassifier(Calibrated):
     batch_size: int
     max_steps: int | None
     noise: float  # the share of training posts that get some
-    lessons: bool
+    lessons: bool  # whether it adds synthetic posts
     frozen_share: float = 0.0
     layers: int | None = None
 

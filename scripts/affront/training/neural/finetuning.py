@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from affront.training.neural.device import mixed_precision
-from affront.training.neural.dropout import PooledDropout
+from affront.training.neural.dropout import SlicedDropout
 from affront.training.neural.encoder import Encoder
 from affront.training.neural.shortcuts import shortcuts
 from affront.training.neural.trainer import Trainer, grouped_batches
@@ -59,7 +59,7 @@ class FineTuning:
             posts += ids
         batches = batches[: self.max_steps]
         targets = torch.from_numpy(np.concatenate([epoch[1] for epoch in epochs]))
-        dropout = PooledDropout if encoder.device.type == "cpu" else nullcontext
+        dropout = SlicedDropout if encoder.device.type == "cpu" else nullcontext
 
         def loss(rows: np.ndarray) -> torch.Tensor:
             with mixed_precision(encoder.device), dropout():
