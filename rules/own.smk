@@ -12,10 +12,9 @@ def own_runs(wildcards):
     return [plan.first_run(dataset_of(wildcards), name) for name in own_options(wildcards).systems]
 
 
+# The files are params, with their digests. As inputs, one that was swapped for an older file would
+# go unnoticed, and braces in a name would be taken for a wildcard.
 rule prepare_own:
-    input:
-        files=lambda wildcards: list(map(str, own_options(wildcards).file)),
-        test=lambda wildcards: list(map(str, own_options(wildcards).test)),
     output:
         train=DATA + "/train.parquet",
         eval=DATA + "/eval.parquet",
@@ -29,10 +28,13 @@ rule prepare_own:
         ENVIRONMENT
     params:
         layout=as_json(lambda wildcards: own_options(wildcards).layout(plan.catalogue)),
+        files=lambda wildcards: list(map(str, own_options(wildcards).file)),
+        test=lambda wildcards: list(map(str, own_options(wildcards).test)),
+        digests=as_json(lambda wildcards: own_options(wildcards).digests()),
         code=step_code("prepare_own"),
     shell:
-        "{STEP}.prepare_own --layout {params.layout:q} --files {input.files:q}"
-        " --test {input.test:q} --out-train {output.train:q} --out-eval {output.eval:q}"
+        "{STEP}.prepare_own --layout {params.layout:q} --files {params.files:q}"
+        " --test {params.test:q} --out-train {output.train:q} --out-eval {output.eval:q}"
         " --out-facts {output.facts:q} &> {log:q}"
 
 

@@ -113,7 +113,7 @@ def test_each_label_column_meets_its_own_head(tmp_path):
         (TABLE.assign(verdict="Not acceptable"), {}, "--positive"),
         (TABLE, {"positive": "delete"}, "none of the labels"),
         (TABLE, {"predictions": "week"}, "give --threshold"),
-        (TABLE.assign(x=list("xy") * 100), {"predictions": "x"}, "not those of 'verdict'"),
+        (TABLE.assign(x=list("xy") * 100), {"predictions": "x"}, "which label of 'x'"),
         (posts(600).assign(week=range(600)), {"by": "week"}, "the limit is 500"),
         (TABLE.assign(verdict=None), {}, "no post has a label"),
     ],
@@ -121,6 +121,55 @@ def test_each_label_column_meets_its_own_head(tmp_path):
 def test_what_cannot_be_measured_is_refused(table, options, message):
     with pytest.raises(AffrontError, match=message):
         evaluate(table, "verdict", model="linear", **options)
+
+
+def test_a_models_0_and_1_are_not_taken_for_the_gold_columns(tmp_path):
+    trained = train(posts(seed=1), "abuse", tmp_path / "model", systems="linear")
+    expected = evaluate(TABLE, "abuse", model=trained).scores
+    codings = {
+        0: 1 - TABLE["abuse"],
+        (0, 1): TABLE["abuse"]
+        .map({0: 2, 1: 0})
+        .mask((TABLE["abuse"] == 1) & (TABLE.index > 99), 1),
+        "not flagged": TABLE["abuse"].map({0: "flagged", 1: "not flagged"}),
+    }
+    for positive, gold in codings.items():
+        table = TABLE.assign(gold=gold, perfect=TABLE["abuse"] * 0.8 + 0.1)
+        found = evaluate(
+            table, "gold", positive=positive, model=trained, predictions="perfect"
+        ).scores
+        pd.testing.assert_frame_equal(found[:1], expected)
+        assert found["auc"][1] == found["macro_f1"][1] == 1
+
+
+def test_arguments_may_be_as_pandas_has_them(compact):
+    table = TABLE.assign(theirs=TABLE["abuse"].map({0: "clean", 1: "toxic"}), never=0)
+    table = table[["comment", "abuse", "never", "theirs"]].astype(object).set_axis(range(4), axis=1)
+    table.loc[0, 0] = "cut in the middle of an emoji \ud83d"
+    options = {"text": 0, "model": compact, "predictions": 3, "threshold": 1.0}
+    scores = evaluate(table, table.columns[1:3], positive={1, "toxic"}, **options).scores
+    assert list(scores["positive"]) == [50, 50, 0, 0]
+    assert list(scores["queue"]) == [0, 0.25, 0, 0.25]
+
+
+def test_a_few_posts_show_nothing_and_many_groups_can_show_much():
+    few = pd.DataFrame({"gold": [1, 0, 1, 0], "right": [1, 0, 1, 0], "wrong": [0.4, 0.6, 0.3, 0.7]})
+    assert evaluate(few, "gold", predictions=["right", "wrong"]).comparisons["p"].min() >= 0.125
+    rng = np.random.default_rng(0)
+    many = pd.DataFrame({"gold": rng.integers(2, size=6000), "wrong": rng.random(6000)})
+    many = many.assign(right=many["gold"], week=many.index % 60)
+    tests = evaluate(many, "gold", predictions=["right", "wrong"], by="week").comparisons_by
+    assert list(tests["verdict"]) == ["supported"] * 120
+
+
+def test_force_replaces_neither_the_input_nor_a_users_files(tmp_path):
+    evaluate(TABLE, "verdict", model="linear", out=tmp_path / "out")
+    evaluate(TABLE, "verdict", model="linear", out=tmp_path / "out", force=True)
+    with pytest.raises(AffrontError, match="is the input"):
+        evaluate(tmp_path / "out/mistakes.csv", "label", out=tmp_path / "out", force=True)
+    (tmp_path / "summary.tsv").write_text("mine")
+    with pytest.raises(AffrontError, match="not from affront evaluate"):
+        evaluate(TABLE, "verdict", out=tmp_path, force=True)
 
 
 def test_posts_of_one_class_give_what_they_can():

@@ -34,6 +34,9 @@ def test_tidying_twice_changes_nothing(cells):
         (["not toxic", "toxic"], [], []),
         (["OFFENSE", "OTHER"], [], []),
         (["1", "2"], [], []),
+        (["0", "1", "None"], [], []),
+        (["abuse", "fine", "ok"], [], []),
+        (["NOT", "OFF"], [False], ["OFF"]),  # as YAML reads `positive: OFF`
         (["0", "1", "2"], [], []),
         (["1", "2", "Hate"], ["hate", 1.0], ["1", "Hate"]),
     ],

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from affront import train
+from affront import Scorer, train
 from affront.evaluation.metrics import wilson
 from affront.heads import Head
 from affront.models.folder import seal
@@ -69,6 +69,13 @@ def test_the_system_is_chosen_by_the_users_target(report):
     assert queues["head"] < 0.4 < 0.6 < queues["linear"]
 
 
+def test_a_missed_precision_is_not_made_up_for_by_recall(report):
+    places = np.arange(400)
+    gold = places < 40
+    scores = {"linear": np.where(places < 200, 0.9, 0.1), "head": np.where(places < 20, 0.9, 0.1)}
+    assert report(gold, scores, Target("min_precision", 0.9)).chosen.system == "head"
+
+
 def test_the_faster_of_two_equal_systems_is_taken(report):
     rng = np.random.default_rng(0)
     gold = rng.random(1000) < 0.3
@@ -88,10 +95,12 @@ def test_chance_is_never_recommended(report, target):
     assert not re.search("(?i)recommended", " ".join(found.lines))
 
 
-def test_shuffled_labels_give_no_recommendation(tmp_path):
+def test_shuffled_labels_give_no_recommendation(tmp_path, caplog):
     table = posts(200)
     table["verdict"] = table["verdict"].sample(frac=1, random_state=0).to_numpy()
     assert not train(table, "verdict", tmp_path / "model").recommended
+    Scorer.load(tmp_path / "model")
+    assert "no better than chance" in caplog.text
 
 
 @pytest.mark.parametrize("target", [None, Target("min_recall", 0.9), Target("review_share", 0.05)])
@@ -121,7 +130,7 @@ def test_a_precision_beyond_the_model_is_called_so(report):
     gold = np.arange(400) < 100
     scores = {"linear": np.where(np.arange(400) < 200, 0.9, 0.1)}
     lines = report(gold, scores, Target("min_precision", 0.9)).lines
-    assert "no threshold has a precision above 50.0%" in " ".join(lines)
+    assert "or more has a precision above 50.0%" in " ".join(lines)
 
 
 @pytest.mark.parametrize("name", ["min_recall", "min_precision"])

@@ -125,7 +125,7 @@ def test_a_split_column_keeps_dev_and_test_posts_out_of_training(tmp_path, out):
 
 
 def test_the_workflow_makes_the_same_model_from_the_config(tmp_path, out):
-    files = {"file": saved(posts(noise=0.2), tmp_path / "in.csv")}
+    files = {"file": saved(posts(noise=0.2), tmp_path / "in {1}.csv")}
     files["test"] = saved(posts(40, seed=3), tmp_path / "test.csv")
     options = {"label": ["abuse", "spam"], "systems": ["linear", "majority"], "min_recall": 0.6}
     workflow = Workflow(tmp_path / "workflow", datasets={"forum": files | options})
@@ -137,6 +137,8 @@ def test_the_workflow_makes_the_same_model_from_the_config(tmp_path, out):
     assert (report / "predictions/label1.linear.tsv.gz").exists()
     retargeted = {"forum": files | options | {"min_recall": 0.7}}
     assert workflow.planned("own", datasets=retargeted) == {"choose", "own"}
+    os.utime(saved(posts(seed=5), files["file"]), (0, 0))
+    assert "prepare_own" in workflow.planned("own")
 
 
 @pytest.mark.parametrize(
@@ -152,6 +154,10 @@ def test_the_workflow_makes_the_same_model_from_the_config(tmp_path, out):
         (posts(), {"min_recall": 0.9, "review_share": 0.1}, "only one of"),
         (posts(), {"min_recall": 90}, "min_recall"),
         (posts(), {"split": "week"}, "takes train, dev and test"),
+        (posts(), {"test": posts()}, "no post is left to train on"),
+        (posts().replace({"abuse": "NA"}), {"label": "kind"}, "a class or a blank"),
+        (posts().assign(verdict=[0, 1, True] * 50), {"positive": 1}, "spell them alike"),
+        ([posts(), posts().iloc[:, [0, 1, 2, 4, 3]]], {"label": 4}, "'abuse' in one file"),
         (posts(), {"systems": "linaer"}, "did you mean 'linear'"),
         (posts(), {"systems": "toxic-bert"}, "cannot be trained"),
         (posts(), {"test": posts(8, 1).assign(verdict="odd")}, "no training post has the label"),
@@ -190,6 +196,18 @@ def test_force_stops_at_an_edited_document_or_a_users_file_of_our_name(out, name
         train(posts(), "verdict", out, systems=system, force=True)
     assert (out / name).read_text() == "my notes"
     assert len(Scorer.load(out).predict(NEW)) == 3
+
+
+def test_a_model_of_the_first_release_is_replaced_unless_its_card_was_edited(tmp_path):
+    shutil.unpack_archive(next(ROOT.glob("tests/format1/*.tar.xz")), tmp_path)
+    plain, edited = tmp_path / "own-head", tmp_path / "own-bundled"
+    (plain / "summary.tsv").chmod(0o600)
+    train(posts(), "verdict", plain, systems="linear", force=True)
+    assert not (plain / "base").exists()
+    assert (plain / "summary.tsv").stat().st_mode & 0o777 == 0o600
+    (edited / "README.md").write_text((edited / "README.md").read_text() + "My notes")
+    with pytest.raises(AffrontError, match="is in the way"):
+        train(posts(), "verdict", edited, systems="linear", force=True)
 
 
 @pytest.mark.parametrize("manifest", ['{"name": "My site"}', '{"format": 2}', "[]", None])

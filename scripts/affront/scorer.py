@@ -1,5 +1,6 @@
 """Scoring posts with a saved model. The commands call this too."""
 
+import logging
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Set
@@ -28,6 +29,8 @@ from affront.text.words import Words
 if TYPE_CHECKING:
     import pandas as pd
 
+log = logging.getLogger(__name__)
+
 BUNDLED = Path(__file__).with_name("bundled")
 BUNDLED_NAMES = ("compact", "linear")
 ANY_POST = "hello"  # to see what the model gives
@@ -53,6 +56,10 @@ class Scorer:
         self.outputs = Outputs(self.manifest.heads)
         self.concurrency = self.reader.model.concurrency
         self.turns = Semaphore(self.concurrency)
+        if self.manifest.at_chance:
+            log.warning(
+                f"{folder} did no better than chance when it was trained: do not rely on it"
+            )
         name = folder.name if folder.parent == BUNDLED else folder
         self.arguments: dict[str, Any] = {"model": name, "threshold": threshold, "trust": trust}
         if threshold is not None:

@@ -1,7 +1,7 @@
 """Putting a model's output, or a column of predictions, in the terms of a user's gold labels."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,10 @@ from affront.models.base import Predictions
 from affront.scorer import Scorer
 from affront.tables.table import as_text, name_key
 from affront.text.status import readable
-from affront.training import labels as user_labels
+from affront.training import labels
 from affront.training.labels import label_key
 
-POSITIVE, NEGATIVE = "positive", "negative"
+FLAGGING = Head("flagging", ("flagged", "not flagged"), ("flagged",))
 DEFAULT_THRESHOLD = 0.5
 
 
@@ -28,63 +28,83 @@ class Entrant:
     head: Head
     predicted: Predictions
     known: np.ndarray
+    has_gold_labels: bool = False  # if not, all that counts is whether it flags a post
+
+    def among(self, rows: np.ndarray) -> "Entrant":
+        return replace(self, predicted=self.predicted.take(rows), known=self.known[rows])
+
+
+def keys_of(some: Collection[object]) -> set[str]:
+    return set(map(label_key, some))
+
+
+def binary(head: Head, flagged: np.ndarray, scores: np.ndarray) -> Predictions:
+    (yes,), (no,) = head.positive, set(head.labels) - set(head.positive)
+    probabilities = {} if np.isnan(scores).all() else {no: 1 - scores, yes: scores}
+    return Predictions(np.where(flagged, yes, no).astype(object), probabilities)
 
 
 class ModelOutput:
     def __init__(self, scorer: Scorer, texts: pd.Series) -> None:
         posts = as_text(list(texts))
         status, normalised = readable(posts)
-        self.scorer, self.known = scorer, status == 0
+        self.outputs, self.known = scorer.outputs, status == 0
+        if not self.known.any():
+            raise AffrontError("every labelled post is empty or too long")
         self.foreign = int(scorer.cannot_read(normalised).sum())
         # A post that was not scored takes another's place, and is left out by `known`.
         places = (np.cumsum(self.known) - 1).clip(0)
-        if not self.known.any():
-            raise AffrontError("every labelled post is empty or too long")
         found = scorer.predict_heads(posts.filter(self.known), normalised)
         self.predicted = {head: some.take(places) for head, some in found.items()}
 
-    def for_column(self, column: str) -> Entrant:
-        """By the head that was trained on a column of this name, or else by the worst head."""
-        top = self.scorer.outputs.top
-        named = [head for head in top if name_key(head.column or "") == name_key(column)]
-        if len(heads := named or top) == 1:
-            found = self.predicted[heads[0].name]
-            labels = decision.labels(heads[0], found)
-            return Entrant(heads[0], Predictions(labels, found.probabilities), self.known)
-        columns, flagged = self.scorer.outputs.columns(self.predicted)
-        return Entrant(BINARY, binary(flagged, columns["score"]), self.known)
+    def head_for(self, column: str) -> Head | None:
+        """The only one, or the one that was trained on a column of this name."""
+        heads = self.outputs.top
+        named = [head for head in heads if name_key(head.column or "") == name_key(column)]
+        return (named or heads)[0] if len(named or heads) == 1 else None
 
-
-BINARY = Head("binary", (NEGATIVE, POSITIVE), (POSITIVE,))
-
-
-def binary(flagged: np.ndarray, scores: np.ndarray, head: Head = BINARY) -> Predictions:
-    (positive,), (negative,) = head.positive, set(head.labels) - set(head.positive)
-    labels = np.where(flagged, positive, negative).astype(object)
-    has_scores = not np.isnan(scores).all()
-    return Predictions(labels, {negative: 1 - scores, positive: scores} if has_scores else {})
+    def entrant(self, column: str, gold: Collection[str]) -> Entrant:
+        if (head := self.head_for(column)) is None:
+            columns, flagged = self.outputs.columns(self.predicted)
+            return Entrant(FLAGGING, binary(FLAGGING, flagged, columns["score"]), self.known)
+        found, own, theirs = self.predicted[head.name], keys_of(head.labels), keys_of(gold)
+        # One column's 1 may mean "toxic" and another's "approved". Words say what they mean.
+        in_words = not all(map(labels.is_code, own))
+        is_same = theirs <= own if in_words else theirs == own and len(own) > 2
+        predicted = Predictions(decision.labels(head, found), found.probabilities)
+        return Entrant(head, predicted, self.known, is_same)
 
 
 def from_column(
-    cells: pd.Series, name: str, gold: Sequence[str], threshold: float | None
+    cells: pd.Series,
+    name: str,
+    gold: Collection[str],
+    named: Sequence[object],
+    threshold: float | None,
 ) -> Entrant:
     """Someone else's predictions: labels, or scores that are higher for worse posts."""
-    values = user_labels.tidied(cells)
+    values = labels.tidied(cells)
     known, found = values.notna().to_numpy(), tuple(sorted(values.dropna().unique()))
     if not found:
         raise AffrontError(f"the column '{name}' (--predictions) is blank")
-    numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce").to_numpy(float)
-    are_gold = set(map(label_key, found)) <= set(map(label_key, gold))
-    if np.isfinite(numbers[known]).all() and (threshold is not None or not are_gold):
+    # Among the classes 0, 1 and 2, a column with only 0 and 1 is far likelier to be flags.
+    are_flags = len(gold) > 2 and keys_of(found) == {"0", "1"}
+    if keys_of(found) <= keys_of(gold) and not are_flags:
+        return Entrant(Head(name, found), Predictions(values.to_numpy(object)), known, True)
+
+    numbers = labels.as_numbers(values).to_numpy(float)
+    if np.isfinite(numbers[known]).all():
         low, high = np.nanmin(numbers), np.nanmax(numbers)
         if threshold is None and not 0 <= low <= high <= 1:
             raise AffrontError(
                 f"the scores in '{name}' run from {low:g} to {high:g}: give --threshold"
             )
         flagged = numbers >= (DEFAULT_THRESHOLD if threshold is None else threshold)
-        return Entrant(BINARY, binary(flagged, numbers), known)
-    user_labels.check_class_count(values, name)
-    positive = () if are_gold else user_labels.positive_labels(found, (), name)
+        return Entrant(FLAGGING, binary(FLAGGING, flagged, numbers), known)
+    labels.check_classes(values, name)
+    own = labels.matching(found, named)
+    if not (positive := own or labels.positive_labels(found, (), name)):
+        raise labels.needs_positive(found, name)
     return Entrant(Head(name, found, positive), Predictions(values.to_numpy(object)), known)
 
 
@@ -92,53 +112,44 @@ def contest(
     gold: pd.Series, column: str, named: Sequence[object], entrants: dict[str, Entrant]
 ) -> Contest:
     """Class by class if every system has the column's own labels, or else flagged against not."""
-    classes = {label_key(label): label for label in sorted(gold.unique())}
-    found = list(classes.values())
-
-    def shares_labels(entrant: Entrant) -> bool:
-        keys = set(map(label_key, entrant.head.labels))
-        return keys <= classes.keys() or keys >= classes.keys()
-
-    alike = [one for one in entrants.values() if shares_labels(one)]
-    if len(classes) > 2 and not named and len(alike) == len(entrants):
-        return class_by_class(gold, classes, entrants)
+    found = sorted(gold.unique())
+    alike = [one for one in entrants.values() if one.has_gold_labels]
+    if len(found) > 2 and not named and len(alike) == len(entrants):
+        return class_by_class(gold, entrants)
     # A model that was trained on these very labels knows which of them are positive.
     named = named or next((one.head.positive for one in alike if one.head.positive), ())
-    positive = user_labels.positive_labels(found, named, column)
-    if not positive and not all(map(user_labels.is_harmless, found)):
-        raise user_labels.needs_positive(found, column)
-    yes = " or ".join(positive) or POSITIVE
-    no = " or ".join(label for label in found if label not in positive) or NEGATIVE
+    positive: Sequence[str] = ()
+    if not all(map(labels.is_harmless, found)) or labels.matching(found, named):
+        positive = labels.positive_labels(found, named, column)
+        if not positive:
+            raise labels.needs_positive(found, column)
+    yes = " or ".join(positive) or "anything else"
+    no = " or ".join(label for label in found if label not in positive) or "anything else"
     head = Head(column, (no, yes), (yes,))
 
     predictions = {}
     for system, one in entrants.items():
         own = one.head
-        if shares_labels(one):
-            keys = set(map(label_key, (*positive, *named)))
-            own = Head(system, own.labels, tuple(x for x in own.labels if label_key(x) in keys))
+        if one.has_gold_labels:
+            own = Head(system, own.labels, labels.matching(own.labels, (*positive, *named)))
         elif not own.positive:
             raise AffrontError(
-                f"'{system}' has the labels {user_labels.listed(own.labels)}, which are not "
-                f"those of '{column}', and it is not known which of them call for review"
+                f"{system} was trained with no --positive, and its labels are not those of "
+                f"'{column}': {labels.listed(own.labels)}"
             )
         flagged = decision.is_positive(own, one.predicted.labels)
-        predictions[system] = binary(flagged, decision.scores(own, one.predicted), head)
+        predictions[system] = binary(head, flagged, decision.scores(own, one.predicted))
     return Contest(head, np.where(gold.isin(positive), yes, no).astype(object), predictions)
 
 
-def class_by_class(
-    gold: pd.Series, classes: dict[str, str], entrants: dict[str, Entrant]
-) -> Contest:
-    for one in entrants.values():
-        classes = {label_key(label): label for label in one.head.labels} | classes
+def class_by_class(gold: pd.Series, entrants: dict[str, Entrant]) -> Contest:
+    known = [*(label for one in entrants.values() for label in one.head.labels), *gold.unique()]
+    classes = {label_key(label): label for label in known}  # as the gold column spells them
     predictions = {}
     for system, one in entrants.items():
         spelling = {label: classes[label_key(label)] for label in one.head.labels}
         probabilities = {spelling[label]: p for label, p in one.predicted.probabilities.items()}
-        never = dict.fromkeys(classes.values(), np.zeros(len(gold))) if probabilities else {}
-        labels = pd.Series(one.predicted.labels).map(spelling).to_numpy(object)
-        predictions[system] = Predictions(labels, never | probabilities)
-    return Contest(
-        Head("classes", tuple(sorted(classes.values()))), gold.to_numpy(object), predictions
-    )
+        answers = pd.Series(one.predicted.labels).map(spelling).to_numpy(object)
+        predictions[system] = Predictions(answers, probabilities)
+    head = Head("classes", tuple(sorted(classes.values())))
+    return Contest(head, gold.to_numpy(object), predictions)

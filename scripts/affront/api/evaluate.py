@@ -44,50 +44,63 @@ def evaluate(
     `data` is a file or a DataFrame, or a list of them. A `model` is a name, a folder or a `Scorer`.
     The other arguments are the options of `affront evaluate`.
     """
-    if out is not None:
-        check_writable(Path(out), force)
-    gold = {f"gold{at}": Column(str(name), "--label") for at, name in enumerate(as_list(label))}
-    given = {
-        f"given{at}": Column(str(name), "--predictions")
-        for at, name in enumerate(as_list(predictions))
-    }
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        check_writable(
+            folder, force, [one for one in as_list(data) if isinstance(one, str | os.PathLike)]
+        )
+    gold, given = numbered(label, "--label"), numbered(predictions, "--predictions")
     if not gold:
         raise AffrontError("say which column has the labels")
     scorers = load_scorers(as_list(model) or ([] if given else BUNDLED_NAMES[:1]), threshold, trust)
-    hints = Hints(sheet=sheet, encoding=encoding, header=header)
-    columns = gold | given | ({"by": Column(by, "--by")} if by else {})
-    read = read_rows(data, text, columns, hints, needs_text=bool(scorers or text))
-    rows, remarks = read.rows, read.remarks
-
+    read = read_rows(
+        data,
+        None if text is None else str(text),
+        gold | given | ({} if by is None else {"by": Column(str(by), "--by")}),
+        Hints(sheet=sheet, encoding=encoding, header=header),
+        needs_text=bool(scorers) or text is not None,
+    )
     for key in gold:
-        rows[key] = labels.tidied(rows[key])
-        labels.check_class_count(rows[key], read.names[key])
-    labels.check_named(as_list(positive), [x for key in gold for x in rows[key].dropna().unique()])
-    rows = rows.dropna(subset=list(gold), how="all").reset_index(drop=True)
-    groups = group_names(rows["by"], read.names["by"]) if by else None
+        read.rows[key] = labels.tidied(read.rows[key])
+        labels.check_classes(read.rows[key], read.names[key])
+    rows = read.rows.dropna(subset=list(gold), how="all").reset_index(drop=True)
+    named, remarks = as_list(positive), read.remarks
+    if not all(labels.is_harmless(one) for key in gold for one in rows[key].dropna().unique()):
+        labels.check_named(
+            named, [one for key in gold | given for one in rows[key].dropna().unique()]
+        )
+    if by is not None:
+        rows["group"] = group_names(rows["by"], read.names["by"])
     outputs = {name: ModelOutput(scorer, rows["text"]) for name, scorer in scorers.items()}
-    remarks += [
-        f"{name} reads only English, and {output.foreign:,} of the posts are not. They are counted."
-        for name, output in outputs.items()
-        if output.foreign
-    ]
 
     parts = []
     for key in gold:
         column, classes = read.names[key], rows[key].dropna().unique()
-        found = {name: output.for_column(column) for name, output in outputs.items()}
+        found = {name: output.entrant(column, classes) for name, output in outputs.items()}
         for other in given:
             name = distinct(read.names[other], found)
-            found[name] = entrants.from_column(rows[other], name, classes, threshold)
-        places, contest = on_shared_rows(rows[key], column, as_list(positive), found)
+            found[name] = entrants.from_column(rows[other], name, classes, named, threshold)
+        places, contest = on_shared_rows(rows[key], column, named, found)
+        parts.append(Part(column, contest, rows.iloc[places].reset_index(drop=True)))
         remarks.append(describe(contest, column, rows[key].count()))
-        posts = rows.iloc[places].reset_index(drop=True)
-        parts.append(Part(column, contest, posts, None if groups is None else groups[places]))
-
+        remarks += [
+            f"{name} has no head called '{column}', so its worst head counts."
+            for name, output in outputs.items()
+            if output.head_for(column) is None
+        ]
+    remarks += [
+        f"{name} reads only English. The {output.foreign:,} other post(s) are counted too."
+        for name, output in outputs.items()
+        if output.foreign
+    ]
     result = Evaluation.of(parts, remarks, read.names.get("by"))
-    if out is not None:
-        result.write(Path(out))
+    if folder:
+        result.write(folder)
     return result
+
+
+def numbered(names: object, option: str) -> dict[str, Column]:
+    return {f"{option} {at}": Column(str(name), option) for at, name in enumerate(as_list(names))}
 
 
 def load_scorers(
@@ -96,10 +109,13 @@ def load_scorers(
     scorers: dict[str, Scorer] = {}
     for model in models:
         if isinstance(model, Scorer):
-            scorers[distinct(Path(model.arguments["model"]).name, scorers)] = model
-        else:
-            scorer = Scorer.load(model, threshold=threshold, trust=trust)
-            scorers[distinct(os.fspath(model), scorers)] = scorer
+            source, trusted = model.arguments["model"], model.arguments["trust"]
+            name = Path(source).name
+        else:  # what `affront.train` returns knows its own class
+            source, trusted, name = model, getattr(model, "trust", ()), os.fspath(model)
+        if not isinstance(model, Scorer) or threshold is not None:
+            model = Scorer(source, threshold=threshold, trust=trust or trusted)
+        scorers[distinct(name, scorers)] = model
     return scorers
 
 
@@ -107,11 +123,11 @@ def distinct(name: str, taken: Collection[str]) -> str:
     return f"{name} ({len(taken) + 1})" if name in taken else name
 
 
-def group_names(cells: pd.Series, column: str) -> np.ndarray:
+def group_names(cells: pd.Series, column: str) -> pd.Series:
     names = labels.tidied(cells).fillna("(blank)")
     if (count := names.nunique()) > MOST_GROUPS:
         raise AffrontError(f"'{column}' (--by) has {count:,} values; the limit is {MOST_GROUPS}")
-    return names.to_numpy(object)
+    return names
 
 
 def on_shared_rows(
@@ -121,17 +137,14 @@ def on_shared_rows(
     places = np.flatnonzero(np.all([gold.notna(), *(one.known for one in found.values())], axis=0))
     if not len(places):
         raise AffrontError(f"no row has both a label in '{column}' and a prediction")
-    kept = {
-        name: Entrant(one.head, one.predicted.take(places), one.known[places])
-        for name, one in found.items()
-    }
+    kept = {name: one.among(places) for name, one in found.items()}
     return places, entrants.contest(gold.iloc[places], column, positive, kept)
 
 
 def describe(contest: Contest, column: str, labelled: int) -> str:
     line = f"{len(contest.gold):,} posts with a label in '{column}'. "
     if contest.head.positive:
-        line += f"Positive means {contest.head.positive[0]}."
+        line += f"Positive means {contest.head.positive[0]}, against {contest.head.labels[0]}."
     else:
         line += f"Each figure is a mean over {len(contest.head.labels)} classes."
     if left_out := labelled - len(contest.gold):

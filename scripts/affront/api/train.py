@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 from filelock import FileLock, Timeout
@@ -88,10 +89,8 @@ def train(
     options: TrainingOptions = validated(TrainingOptions, given)
     plan = Plan(with_defaults(config) | {"datasets": {}})
     check_options(options, plan.catalogue)
-    if plan.config.device != "auto":
-        os.environ["AFFRONT_DEVICE"] = plan.config.device
 
-    folder, target = Path(out).resolve(), options.target
+    folder, target = Path(out).expanduser().resolve(), options.target
     ours = installing.replaceable_files(folder, force)
     for name in DOCUMENTS:
         installing.check_free(folder / name, ours)
@@ -100,7 +99,8 @@ def train(
 
     work = folder.with_name(f".{folder.name}.work")
     trials = Trials(plan, plan.own_dataset("posts", options.encoder), options.systems, posts, work)
-    with working_in(work, folder):
+    device = {} if plan.config.device == "auto" else {"AFFRONT_DEVICE": plan.config.device}
+    with working_in(work, folder), patch.dict(os.environ, device):
         tables = trials.run(progress)
         candidates = [
             Candidate(trials.model(name), tables[name], posts, target) for name in options.systems

@@ -1,5 +1,6 @@
 """The bootstrap over posts. Splits of one size share their resamples, so comparisons are paired."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -55,9 +56,12 @@ class Estimate:
 
     @property
     def p_value(self) -> float:
-        """Two-sided, against zero."""
+        """Two-sided, against zero. Past the last resample, a normal tail carries on."""
         tail = min((self.values[1:] <= 0).sum(), (self.values[1:] >= 0).sum())
-        return min(1.0, 2 * (int(tail) + 1) / (RESAMPLES + 1))
+        counted = min(1.0, 2 * (int(tail) + 1) / (RESAMPLES + 1))
+        if tail or not (spread := float(self.values[1:].std())):
+            return counted
+        return min(counted, math.erfc(abs(self.value) / spread / math.sqrt(2)))
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         return Estimate(self.values - (other.values if isinstance(other, Estimate) else other))

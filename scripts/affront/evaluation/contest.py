@@ -17,6 +17,17 @@ from affront.models.base import Predictions
 TESTED = {"macro_f1": "macro-F1", "auc": "AUC"}
 
 
+@dataclass(frozen=True)
+class Lead(Estimate):
+    """The bootstrap is too sure of a few posts, so p is at least that of a sign test on them."""
+
+    telling_posts: int
+
+    @property
+    def p_value(self) -> float:
+        return min(1.0, max(super().p_value, 2 * 0.5**self.telling_posts))
+
+
 @dataclass
 class Contest:
     head: Head
@@ -51,12 +62,15 @@ class Contest:
 
     def claims(self) -> Iterator[tuple[str, str, Estimate]]:
         """For each pair and measure: that the one which is ahead is better."""
+        smallest_class = pd.Series(self.gold).value_counts().min()
         for pair in combinations(self.predictions, 2):
+            first, second = (self.predictions[system].labels for system in pair)
+            telling = {"macro_f1": (first != second).sum(), "auc": smallest_class}
             for measure, name in TESTED.items():
                 found = {system: self.measured[system][measure] for system in pair}
-                ahead, behind = sorted(pair, key=lambda system: -found[system].value)
-                if not np.isnan((difference := found[ahead] - found[behind]).value):
-                    yield f"{ahead} beats {behind}", name, difference
+                ahead, behind = pair if found[pair[0]].value >= found[pair[1]].value else pair[::-1]
+                if not np.isnan((lead := found[ahead] - found[behind]).value):
+                    yield f"{ahead} beats {behind}", name, Lead(lead.values, int(telling[measure]))
 
     def mistakes(self) -> pd.DataFrame:
         """Indexed by the posts' places. Of each system's, the most confident come first."""

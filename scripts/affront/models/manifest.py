@@ -80,6 +80,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
 
     # What made it.
     findings: tuple[str, ...] = ()
+    at_chance: bool = False  # on its training labels, it did no better
     posts: int = 0
     data: dict[str, str] = {}  # digests
     code: str = ""

@@ -1,6 +1,7 @@
 """From the manifest of any release to today's. The folder itself is never changed."""
 
 from typing import Any
+from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -14,7 +15,10 @@ Raw = dict[str, Any]
 
 # Format 1 kept these in the code.
 TWEETS, PHRASES = Passages("tweet", 0.2, 1.0), Passages("phrase", 0.25, 1.25)
-DOCUMENTS = ("README.md", "report.html", "summary.tsv")
+CARD = (
+    "# A model for your labels\n\nIt tells apart: {}.\n\n{}\n\nThese figures hold for posts like "
+    "the labelled ones. It has not been audited for bias.\n"
+)
 
 
 def current(raw: Raw) -> Manifest:
@@ -44,9 +48,16 @@ def from_format_1(raw: Raw) -> Raw:
         "heads": heads,
         "languages": OLID.languages if tasks[0] in OLID.heads or model == "head" else (),
         "passages": passages.get(model),
-        "documents": dict.fromkeys(DOCUMENTS if "findings" in raw else ()),
+        "documents": documents_of_format_1(raw) if "findings" in raw else {},
     }
     return raw | msgspec.to_builtins(changes)
+
+
+def documents_of_format_1(raw: Raw) -> dict[str, str | None]:
+    """They had no checksums, but the model card's text is known, so an edit to it can be told."""
+    (labels,) = raw["classes"].values()
+    card = CARD.format(", ".join(labels), "\n\n".join(raw["findings"]))
+    return {"README.md": f"{crc32(card.encode()):08x}", "report.html": None, "summary.tsv": None}
 
 
 def recipe_from_format_1(recipe: Raw) -> Raw:

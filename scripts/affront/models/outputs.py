@@ -68,7 +68,5 @@ def class_scores(head: Head, predicted: Predictions) -> dict[str, np.ndarray]:
     """Among two classes, `score` says it all."""
     if len(head.labels) < 3:
         return {}
-    return {
-        f"class_{label}" if label.casefold() in RESERVED else label: decision.shown(probabilities)
-        for label, probabilities in predicted.probabilities.items()
-    }
+    prefix = "class_" if any(label.casefold() in RESERVED for label in head.labels) else ""
+    return {prefix + label: decision.shown(p) for label, p in predicted.probabilities.items()}

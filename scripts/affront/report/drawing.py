@@ -1,5 +1,6 @@
 """The look that all figures share, and saving them as PNG and PDF."""
 
+import warnings
 from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
@@ -47,7 +48,9 @@ def draw_confusion(axes: Axes, counts: pd.DataFrame) -> None:
 
 def png(figure: Figure) -> bytes:
     image = BytesIO()
-    figure.savefig(image, dpi=130, metadata={"Software": None})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the tables spell a label that the font lacks
+        figure.savefig(image, dpi=130, metadata={"Software": None})
     figure.set_layout_engine("none")  # laid out already
     return image.getvalue()
 

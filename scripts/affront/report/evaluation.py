@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from affront.errors import AffrontError
 from affront.evaluation.contest import Contest
-from affront.evaluation.measures import MEASURES
 from affront.evaluation.paired import paired_tests
 from affront.files import write_text
-from affront.report.page import LONGEST_QUOTE, cell, heading, render
+from affront.report.page import LONGEST_QUOTE, heading, render, with_intervals
 from affront.tables.writing import Writer
 
-PAGE = "report.html"
+PAGE, TITLE = "report.html", "Models on your labels"
 FILES = {
     "scores": "summary.tsv",
     "comparisons": "comparisons.tsv",
@@ -30,19 +29,18 @@ MISTAKES_SHOWN = 10  # of each system, for each pair of right and wrong label
 
 @dataclass
 class Part:
-    """One label column: its contest, and for each of those posts its row and its `--by` value."""
+    """One label column: its contest, and those posts' `file`, `row`, `text` and `group`."""
 
     column: str
     contest: Contest
     posts: pd.DataFrame
-    groups: np.ndarray | None
 
     def mistakes(self) -> pd.DataFrame:
         wrong, posts = self.contest.mistakes(), self.posts.rename(columns={"text": "post"})
         place = ["file", "row"] if posts["file"].nunique() > 1 else ["row"]
-        if self.groups is not None:
-            posts, place = posts.assign(group=self.groups), [*place, "group"]
-        return wrong.join(posts[[*place, *posts.columns.intersection(["post"])]])
+        return wrong.join(
+            posts[[*place, *posts.columns.intersection(["group", "post"], sort=True)]]
+        )
 
 
 @dataclass(repr=False)
@@ -60,10 +58,10 @@ class Evaluation:
         keys = [{"column": part.column} if len(parts) > 1 else {} for part in parts]
         whole = [(key, part.contest) for key, part in zip(keys, parts, strict=True)]
         grouped = [
-            (key | {"group": group}, part.contest.among(part.groups == group))
+            (key | {"group": group}, part.contest.among((part.posts["group"] == group).to_numpy()))
             for key, part in zip(keys, parts, strict=True)
-            if part.groups is not None
-            for group in sorted(set(part.groups), key=natural_order)
+            if by_column is not None
+            for group in sorted(set(part.posts["group"]), key=natural_order)
         ]
         return cls(
             stacked([(key, contest.scores()) for key, contest in whole]),
@@ -87,20 +85,30 @@ class Evaluation:
                 continue
             columns = [pa.array(column) for _, column in tables[name].round(6).items()]
             Writer(folder / file).write(list(tables[name]), [columns])
+        tables |= {
+            name: with_intervals(tables[name]) for name in ("scores", "by") if name in tables
+        }
         if "mistakes" in tables:
             kinds = self.mistakes.columns.intersection(["column", "system", "label", "predicted"])
             tables["mistakes"] = self.mistakes.groupby(list(kinds)).head(MISTAKES_SHOWN)
             if "post" in self.mistakes:
                 tables["mistakes"]["post"] = tables["mistakes"]["post"].str.slice(0, LONGEST_QUOTE)
-        facts = {"remarks": self.remarks, "by": self.by_column}
+        facts = {"remarks": self.remarks, "by": self.by_column, "title": TITLE}
         write_text(folder / PAGE, render("evaluation.html", tables, {}, **facts))
 
 
-def check_writable(folder: Path, force: bool) -> None:
-    if folder.is_file() or (folder / "manifest.json").exists():
-        raise AffrontError(f"{folder} is a file or a model; choose another folder")
-    for path in (folder / name for name in (PAGE, *FILES.values())):
-        if path.exists() and not force:
+def check_writable(folder: Path, force: bool, inputs: Sequence[str | PathLike[str]]) -> None:
+    """With `force`, only an earlier evaluation is replaced, and never the input."""
+    if folder.is_file():
+        raise AffrontError(f"{folder} is a file; name a folder")
+    page = folder / PAGE
+    is_ours = page.is_file() and f"<title>{TITLE}</title>".encode() in page.read_bytes()
+    for path in filter(Path.exists, (page, *(folder / name for name in FILES.values()))):
+        if any(Path(file).exists() and path.samefile(file) for file in inputs):
+            raise AffrontError(f"{path} is the input, and would be replaced; choose another folder")
+        if not is_ours:
+            raise AffrontError(f"{path} is not from affront evaluate; choose another folder")
+        if not force:
             raise AffrontError(f"{path} exists; --force replaces it")
 
 
@@ -122,13 +130,4 @@ def tests(contests: Sequence[tuple[dict[str, str], Contest]]) -> pd.DataFrame:
 
 
 def as_text(table: pd.DataFrame) -> str:
-    """Each interval joins its figure."""
-    cells = table.apply(lambda column: column.map(lambda value: cell(value, column.name)))
-    ends = {name: (f"{name}_low", f"{name}_high") for name in MEASURES} | {
-        "difference": ("low", "high")
-    }
-    for name, (low, high) in ends.items():
-        if name in cells:
-            joined = cells[name] + " (" + cells.pop(low) + " to " + cells.pop(high) + ")"
-            cells[name] = joined.where(cells[name] != "", "-")
-    return cells.rename(columns=heading).to_string(index=False)
+    return with_intervals(table, " ").rename(columns=heading).to_string(index=False)

@@ -19,6 +19,7 @@ from affront.training.recommendation import (
     Threshold,
     beats_chance,
 )
+from affront.training.thresholds import FEWEST_FLAGGED
 
 
 def findings(data: LabelledPosts, choice: Recommendation, target: Target | None) -> Iterator[str]:
@@ -60,8 +61,8 @@ def about_choice(data: LabelledPosts, choice: Recommendation) -> str:
     mean = "mean " if len(chosen.heads) > 1 else ""
     if not choice.is_recommended:
         return (
-            f"DO NOT USE this model: no system did clearly better than chance. The best, "
-            f"{chosen.system}, has a {mean}AUC of {with_interval(chosen.mean('auc'))}, {where} "
+            "DO NOT USE this model: no system did clearly better than chance. The best is "
+            f"{chosen.system}. Its {mean}AUC is {with_interval(chosen.mean('auc'))}, {where} "
             "posts, and chance is 0.5. Check the label column, or label more posts."
         )
     reason = "the best"
@@ -90,7 +91,8 @@ def about_head(
     if threshold := chosen.thresholds.get(head.name):
         yield f"At the threshold {cell(head.threshold, 'threshold')}, expect {in_words(measures)}."
         if target:
-            yield about_target(threshold, target, int(gold[data.held_out].count()))
+            chosen_on = data.of("dev") if data.of("dev").any() else data.of("train")
+            yield about_target(threshold, target, int(gold[chosen_on].count()))
 
 
 def about_target(threshold: Threshold, target: Target, labelled: int) -> str:
@@ -103,15 +105,18 @@ def about_target(threshold: Threshold, target: Target, labelled: int) -> str:
         return f"{opening} No number of labels can show that a model is never wrong."
     growth, points = thresholds.growth_needed(threshold.points, target), threshold.points
     if math.isinf(growth):
+        best = points["precision"].where(points["flagged"] >= FEWEST_FLAGGED, 0).max()
         return (
-            f"{opening} Even on these posts, no threshold has a precision above "
-            f"{points['precision'].max():.1%}. More labels help only if the model learns from "
-            "them: no number would show it for this one."
+            f"{opening} Even on these posts, no threshold that flags {FEWEST_FLAGGED} or more has "
+            f"a precision above {best:.1%}. More labels help only if the model learns from them: "
+            "no number would show it for this one."
         )
     cause = f"{points['positives'].iloc[0]:,} positive posts are too few to be sure of it"
     if target.name == "min_precision":
         cause = "Where it is that precise, it flags too few of these posts to be sure of it"
     more = max(1, math.ceil((growth - 1) * labelled))
+    step = 10 ** max(0, len(str(more)) - 2)  # it is a rough guess, so two figures will do
+    more = math.ceil(more / step) * step
     return f"{opening} {cause}. It would take about {more:,} more labels like these {labelled:,}."
 
 

@@ -38,6 +38,16 @@ def cell(value: Any, column: str = "") -> str:
     return f"{value:.{DECIMALS}f}" if isinstance(value, float) else str(value)
 
 
+def with_intervals(table: pd.DataFrame, gap: str = "\n") -> pd.DataFrame:
+    """As text, with each interval in the cell of its figure, which it follows."""
+    cells = table.apply(lambda column: column.map(lambda value: cell(value, column.name)))
+    for name, low, high in zip(table, table.columns[1:], table.columns[2:], strict=False):
+        if low in ("low", f"{name}_low"):
+            joined = cells[name] + f"{gap}(" + cells.pop(low) + " to " + cells.pop(high) + ")"
+            cells[name] = joined.where(cells[name] != "", "")
+    return cells
+
+
 def render(
     template: str, tables: Mapping[str, pd.DataFrame], images: Mapping[str, bytes], **facts: Any
 ) -> str:

@@ -122,7 +122,10 @@ class TrainingReport:
             "These figures hold for posts like the labelled ones. It has not been audited for bias."
         )
         manifest = replace(
-            self.chosen.manifest, heads=tuple(self.chosen.heads), findings=self.lines
+            self.chosen.manifest,
+            heads=tuple(self.chosen.heads),
+            findings=self.lines,
+            at_chance=not self.choice.is_recommended,
         )
         with atomic(out) as draft:
             link_tree(self.chosen.folder, draft)

@@ -1,5 +1,6 @@
 """Putting a finished model where the user asked, at the cost of none of their own files."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from affront.models.folder import MANIFEST, checksum, read_manifest
 
 def replaceable_files(out: Path, force: bool) -> set[Path]:
     """The files in `out` that affront wrote. A document that was edited since is the user's."""
-    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+    if not out.exists() or (out.is_dir() and all(path.name[0] == "." for path in out.iterdir())):
         return set()
     try:
         manifest = read_manifest(out)
@@ -39,7 +40,7 @@ def install(model: Path, out: Path, force: bool) -> None:
     """Move `model` to `out`. The manifest goes last: until then, the folder is known as damaged."""
     ours = replaceable_files(out, force)
     if not out.exists():
-        model.rename(out)
+        shutil.move(model, out)
         return
     moves = {file: out / file.relative_to(model) for file in files_in(model)}
     for file, target in moves.items():
@@ -52,4 +53,6 @@ def install(model: Path, out: Path, force: bool) -> None:
                 (out / folder).rmdir()
     for file in sorted(moves, key=lambda file: file == model / MANIFEST):
         moves[file].parent.mkdir(parents=True, exist_ok=True)
-        file.replace(moves[file])
+        if moves[file] in ours and file.stat().st_nlink == 1:  # a hard link's mode is shared
+            shutil.copymode(moves[file], file)
+        shutil.move(file, moves[file])

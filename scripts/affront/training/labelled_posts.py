@@ -20,7 +20,7 @@ from affront.text.status import readable
 from affront.training import labels, splitting
 from affront.training.duplicates import linked_groups
 from affront.training.options import Layout
-from affront.training.user_files import Column, Data, UserRows, read_rows
+from affront.training.user_files import Column, Data, UserRows, check_same_columns, read_rows
 
 UNLABELLED_SAMPLE = 2000  # enough to tell a queue's size to within two points
 NEVER_HELD_OUT = 0  # as a fold
@@ -72,7 +72,7 @@ def read_labelled(data: Data, layout: Layout, test: Data | None = None) -> Label
     columns = list(map(label_column, names))
     for column in columns:
         rows[column] = labels.tidied(rows[column])
-        labels.check_class_count(rows[column], read.names[column])
+        labels.check_classes(rows[column], read.names[column])
 
     is_labelled = rows[columns].notna().any(axis=1)
     posts = only_readable(rows[is_labelled])
@@ -92,6 +92,8 @@ def read_labelled(data: Data, layout: Layout, test: Data | None = None) -> Label
             f"{' or share its group' if layout.group else ''}."
         )
     train, held = posts[is_train & ~leaks], posts[~is_train]
+    if train.empty and leaks.any():
+        raise AffrontError(f"no post is left to train on. {remarks[-1]}")
     for column in columns:
         labels.check_learnable(train[column], read.names[column])
         check_held_out(train[column], held[column], held["split"], read.names[column])
@@ -123,6 +125,7 @@ def read_all(data: Data, test: Data | None, layout: Layout, heads: Sequence[str]
         read.rows["split"] = "train"
     if test is not None:
         more = read_rows(test, layout.text, columns, hints)
+        check_same_columns([read, more], columns)
         read.rows = pd.concat([read.rows, more.rows.assign(split="test")], ignore_index=True)
         read.remarks += more.remarks
     read.rows["id"] = (read.rows.index + 1).astype(str)
@@ -138,6 +141,8 @@ def check_held_out(train: pd.Series, held: pd.Series, splits: pd.Series, column:
     learned = set(train.dropna())
     if unseen := set(held.dropna()) - learned:
         raise AffrontError(f"no training post has the label '{min(unseen)}' in '{column}'")
+    if (splits == "test").any() and held[splits == "test"].isna().all():
+        raise AffrontError(f"no test post has a label in '{column}'")
     if (splits == "dev").any() and (lacking := learned - set(held[splits == "dev"])):
         raise AffrontError(f"no dev post has the label '{min(lacking)}' in '{column}'")
 

@@ -18,6 +18,26 @@ MOST_CLASSES = 30
 # The positive label is guessed only where that cannot be wrong: "Not acceptable" is not harmless.
 PLAINLY_HARMLESS = {"ok", "okay", "none", "keep", "harmless"}
 OPPOSITES = {"1": "0", "true": "false", "yes": "no", OFFENSIVE.lower(): HARMLESS.lower()}
+PERHAPS_HARMLESS = {
+    *OPPOSITES.values(),
+    *("fine", "good", "clean", "safe", "normal", "neutral", "benign", "other", "neither"),
+    *(
+        "acceptable",
+        "approve",
+        "approved",
+        "allow",
+        "allowed",
+        "unsure",
+        "unknown",
+        "skip",
+        "?",
+        "-",
+    ),
+}
+CODES = {"yes": ("1", "true", "yes"), "no": ("0", "false", "no")}  # ways to say one thing
+PERHAPS_BLANK = {"na", "n/a", "nan", "null", "<na>"}
+# A config file's `yes` and `OFF` arrive as booleans.
+BOOLEANS = {"true": ("yes", "on"), "false": ("no", "off")}
 
 
 def label_key(label: object) -> str:
@@ -68,26 +88,39 @@ def check_column_names(names: Sequence[str]) -> None:
             )
 
 
+def matching(labels: Sequence[str], named: Sequence[object]) -> tuple[str, ...]:
+    keys = set(map(label_key, named))
+    keys |= {word for key in keys for word in BOOLEANS.get(key, ())}
+    return tuple(label for label in labels if label_key(label) in keys)
+
+
 def check_named(named: Sequence[object], labels: Sequence[str]) -> None:
     for name in named:
-        if label_key(name) not in map(label_key, labels):
+        if not matching(labels, [name]):
             raise AffrontError(f"--positive '{name}' is none of the labels: {listed(labels)}")
 
 
 def positive_labels(labels: Sequence[str], named: Sequence[object], column: str) -> tuple[str, ...]:
     """Those that the user named, or else those that are beyond doubt; perhaps none."""
-    keys = set(map(label_key, labels))
     if named:
-        chosen = keys & set(map(label_key, named))
-        if not chosen:
+        if not (chosen := matching(labels, named)):
             raise needs_positive(labels, column)
-        if chosen == keys and len(keys) > 1:
+        if len(chosen) == len(labels) > 1:
             raise AffrontError(f"--positive names every label of '{column}'; one has to be left")
-    elif keys & PLAINLY_HARMLESS:
-        chosen = keys - PLAINLY_HARMLESS
-    else:
-        chosen = {key for key, opposite in OPPOSITES.items() if keys <= {key, opposite}}
-    return tuple(label for label in labels if label_key(label) in chosen)
+        return chosen
+    keys = set(map(label_key, labels))
+    if keys & PLAINLY_HARMLESS and not keys & PERHAPS_HARMLESS:
+        return matching(labels, list(keys - PLAINLY_HARMLESS))
+    return matching(labels, [key for key, other in OPPOSITES.items() if keys <= {key, other}])
+
+
+def is_code(label: str) -> bool:
+    """Whether it says nothing of what it stands for."""
+    return label_key(label).isdecimal() or any(label_key(label) in way for way in CODES.values())
+
+
+def as_numbers(labels: pd.Series) -> pd.Series:
+    return pd.to_numeric(labels.str.replace(",", "."), errors="coerce")
 
 
 def is_harmless(label: str) -> bool:
@@ -104,17 +137,33 @@ def listed(labels: Sequence[str]) -> str:
     return ", ".join(f"'{label[:40]}'" for label in dict.fromkeys(labels))
 
 
-def check_class_count(labels: pd.Series, column: str) -> None:
-    if not (count := labels.nunique()):
+def check_classes(labels: pd.Series, column: str) -> None:
+    """Refuse values that are no classes, or that would silently become classes of their own."""
+    found = pd.Series(labels.dropna().unique())
+    if found.empty:
         raise AffrontError(f"no post has a label in '{column}'")
-    if count > MOST_CLASSES:
+    if len(found) > MOST_CLASSES:
+        words = found[as_numbers(found).isna()]
+        advice = ""
+        if words.empty:
+            advice = ". If they are scores, cut them into 0 and 1 at a threshold"
+        elif len(words) < len(found) / 2:
+            advice = f". It has numbers, and also {listed(list(words[:1]))}"
         raise AffrontError(
-            f"'{column}' has {count:,} different labels; the limit is {MOST_CLASSES}"
+            f"'{column}' has {len(found):,} different labels; the limit is {MOST_CLASSES}{advice}"
         )
+    if len(found) > 2 and (doubtful := matching(list(found), list(PERHAPS_BLANK))):
+        raise AffrontError(
+            f"'{doubtful[0]}' in '{column}' could be a class or a blank: rename it, or empty "
+            "its cells"
+        )
+    for way in CODES.values():
+        if len(same := [label for label in found if label_key(label) in way]) > 1:
+            raise AffrontError(f"'{column}' has both {listed(same)}: spell them alike")
 
 
 def check_learnable(labels: pd.Series, column: str) -> None:
-    check_class_count(labels, column)
+    check_classes(labels, column)
     counts = labels.value_counts()
     if len(counts) < 2:
         raise AffrontError(

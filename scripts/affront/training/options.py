@@ -1,5 +1,6 @@
 """What a user says about their labelled posts, and about the model that they want."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -32,4 +33,6 @@ class Target(Struct, frozen=True):
 
 def as_list(value: Any) -> list[Any]:
     """Many options take one value or several."""
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+    is_several = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    is_table = len(getattr(value, "shape", ())) > 1
+    return [] if value is None else list(value) if is_several and not is_table else [value]

@@ -26,8 +26,6 @@ from affront.training.options import Target
 FASTEST_FIRST = ("majority", "linear", "lexicon", "head", "compact", "gru", "shallow", "vote")
 NEGLIGIBLE = 0.02  # the most that is given up for speed, however few the labels
 ENOUGH_UNLABELLED = 500  # to tell the size of a queue by
-# What a target leaves open, and so what systems are compared by.
-JUDGED_BY = {"min_recall": "precision", "min_precision": "recall", "review_share": "recall"}
 
 RECOMMENDED, AT_CHANCE = "recommended", "no better than chance"
 
@@ -50,7 +48,7 @@ class Candidate:
         target: Target | None,
     ) -> None:
         self.folder, self.manifest, self.data = folder, read_manifest(folder), data
-        self.system = self.manifest.system
+        self.system, self.target = self.manifest.system, target
         self.tables = {head: table.set_index("id") for head, table in predictions.items()}
         self.heads = list(data.facts.heads)
         self.thresholds: dict[str, Threshold] = {}
@@ -97,6 +95,18 @@ class Candidate:
             [Estimate(np.nan_to_num(found[measure].values)) for found in self.measures.values()]
         )
 
+    @cached_property
+    def merit(self) -> Estimate:
+        """Recall that is bought with too little precision is worth less than none."""
+        merits = []
+        for found in self.measures.values():
+            merit = found[judged_by(self.target)].values
+            if self.target and self.target.name == "min_precision":
+                surplus = np.nan_to_num(found["precision"].values) - self.target.value
+                merit = merit if surplus[0] >= 0 else surplus
+            merits.append(Estimate(np.nan_to_num(merit)))
+        return bootstrap.mean(merits)
+
     @property
     def targets_met(self) -> int:
         return sum(threshold.met for threshold in self.thresholds.values())
@@ -105,6 +115,13 @@ class Candidate:
     def slowness(self) -> int:
         model = self.manifest.recipe.model
         return FASTEST_FIRST.index(model) if model in FASTEST_FIRST else len(FASTEST_FIRST)
+
+
+def judged_by(target: Target | None) -> str:
+    """Systems are compared by what the target leaves open."""
+    if target is None:
+        return "macro_f1"
+    return "precision" if target.name == "min_recall" else "recall"
 
 
 def queue_rows(data: LabelledPosts) -> np.ndarray:
@@ -152,15 +169,12 @@ def recommend(candidates: Sequence[Candidate], target: Target | None) -> Recomme
     left = keep(candidates, has_threshold, "gives no score to set a threshold on")
     left = keep(left, [beats_chance(one.mean("auc"), len(left)) for one in left], AT_CHANCE)
     most_met = max(one.targets_met for one in left)
-    judged_by = "macro_f1"
     if target:
         left = keep(left, [one.targets_met == most_met for one in left], "misses the target")
-        # If no system is precise enough, the most precise one comes closest.
-        judged_by = JUDGED_BY[target.name] if most_met else JUDGED_BY["min_recall"]
 
-    ranked = sorted(candidates, key=lambda one: (one not in left, -one.mean(judged_by).value))
+    ranked = sorted(candidates, key=lambda one: (one not in left, -one.merit.value))
     best = ranked[0]
-    gaps = {one.system: best.mean(judged_by) - one.mean(judged_by) for one in ranked}
+    gaps = {one.system: best.merit - one.merit for one in ranked}
     tied = [one for one in ranked if one in left and gaps[one.system].interval[0] <= 0]
     chosen = min(
         (one for one in tied if gaps[one.system].value <= NEGLIGIBLE), key=lambda one: one.slowness
@@ -170,4 +184,4 @@ def recommend(candidates: Sequence[Candidate], target: Target | None) -> Recomme
         verdicts.setdefault(
             one.system, {best: "best, but slower", chosen: RECOMMENDED}.get(one, usual)
         )
-    return Recommendation(ranked, chosen, judged_by, verdicts, gaps)
+    return Recommendation(ranked, chosen, judged_by(target), verdicts, gaps)

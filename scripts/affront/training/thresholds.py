@@ -6,6 +6,7 @@ import pandas as pd
 from affront.evaluation.metrics import Z, wilson
 from affront.training.options import Target
 
+FEWEST_FLAGGED = 10  # the precision of fewer posts foretells nothing
 # Steps of .001, and finer ones at both ends, where a confident model puts most of its scores.
 _END = np.concatenate([np.arange(1, 100) / 10**places for places in (4, 5, 6)])
 CANDIDATES = np.unique(np.concatenate([np.arange(1001) / 1000, _END, 1 - _END]).round(6))
@@ -63,7 +64,7 @@ def growth_needed(points: pd.DataFrame, target: Target) -> float:
     share, total = points[
         ["recall", "positives"] if by_recall else ["precision", "flagged"]
     ].T.values
-    above = share > target.value
+    above = (share > target.value) & (by_recall | (total >= FEWEST_FLAGGED))
     # Wilson's interval ends at the minimum when the total is this.
     needed = Z**2 * target.value * (1 - target.value) / (share[above] - target.value) ** 2
     return float(np.min(needed / total[above], initial=np.inf))

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from affront.errors import AffrontError
 from affront.tables.reading import open_table
-from affront.tables.table import Hints, Table, as_text
+from affront.tables.table import Hints, Table, as_text, name_key
 from affront.training.options import as_list
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -46,14 +46,27 @@ def read_rows(
     wanted = [column.wanted for column in columns.values()]
     hints = replace(hints, columns=[text, *wanted] if text else wanted)
     parts = [read_one(source, text, columns, hints, needs_text) for source in sources]
+    check_same_columns(parts, columns)
     rows = pd.concat([part.rows for part in parts], ignore_index=True)
     return UserRows(rows, parts[0].names, [line for part in parts for line in part.remarks])
+
+
+def check_same_columns(parts: Sequence[UserRows], columns: Mapping[str, Column]) -> None:
+    """A number may point to another column in each file."""
+    for key, column in columns.items():
+        names = {name_key(part.names[key]): part.names[key] for part in parts}
+        if len(names) > 1 and column.wanted.isdecimal():
+            first, second, *_ = names.values()
+            raise AffrontError(
+                f"{column.option} {column.wanted} is '{first}' in one file, and "
+                f"'{second}' in another"
+            )
 
 
 def read_one(
     source: Source, text: str | None, columns: Mapping[str, Column], hints: Hints, needs_text: bool
 ) -> UserRows:
-    name = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
+    name = "the DataFrame" if isinstance(source, pd.DataFrame) else os.fspath(source)
     with opened(source, hints) as table:
         try:
             positions = {
@@ -87,8 +100,11 @@ def read_one(
 def opened(source: Source, hints: Hints) -> Iterator[Table]:
     if isinstance(source, pd.DataFrame):
         # With blanks beside them, pandas holds the labels 0 and 1 as 0.0 and 1.0.
-        cells = [column.convert_dtypes().tolist() for _, column in source.items()]
+        cells = [
+            (column.convert_dtypes() if column.dtype.kind == "f" else column).tolist()
+            for _, column in source.items()
+        ]
         yield Table(list(map(str, source.columns)), lambda: iter([cells]), len(source))
     else:
-        with open_table(Path(source), hints) as table:
+        with open_table(Path(source).expanduser(), hints) as table:
             yield table

@@ -16,6 +16,7 @@ from pydantic import (
 
 from affront.corpora.olid import OFFENCE, TASKS
 from affront.errors import AffrontError
+from affront.files import sha256
 from affront.papers.ltl_ude.systems import PIVOTS
 from affront.training.options import Layout, Target, TargetName, as_list
 from affront.training.systems import NEURAL
@@ -123,6 +124,9 @@ class TrainingOptions(Section):
 class OwnDataset(TrainingOptions):
     file: Annotated[list[FilePath], Field(min_length=1), OneOrMore]
     test: Annotated[list[FilePath], OneOrMore] = []
+
+    def digests(self) -> list[list[str]]:
+        return [list(map(sha256, files)) for files in (self.file, self.test)]
 
 
 class Config(Section):
