@@ -29,11 +29,11 @@ class Source:
     """Files that are read together, in the order that their reader takes them."""
 
     paths: tuple[str, ...]  # rows of assets.tsv
-    sample: str  # a pattern for the demo's stand-ins, which have the same format
+    sample: str | None = None  # a pattern for the demo's stand-ins, which have the same format
 
     @property
     def samples(self) -> list[Path]:
-        return sorted((PACKAGE / "demo").glob(self.sample))
+        return sorted((PACKAGE / "demo").glob(self.sample)) if self.sample else []
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """What the registry knows of a public data set."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from affront.corpora.assets import Source
-from affront.errors import AffrontError
+from affront.corpora.meanings import Meanings
+from affront.corpora.moderation import HEADS
 from affront.heads import Head
 
 if TYPE_CHECKING:  # planning a run reads the registry, and has no use for pandas
@@ -14,44 +15,50 @@ if TYPE_CHECKING:  # planning a run reads the registry, and has no use for panda
 
 
 @dataclass(frozen=True)
-class Meaning:
-    """What each value in one of the publisher's columns means for a head. None is unknown."""
-
-    column: str
-    labels: Mapping[str, str | None]
-
-
-@dataclass(frozen=True)
 class Corpus:
     name: str
     citation: str
+    domain: str
     source: Source  # assets.tsv has each file's URLs and terms
-    reader: Callable[
-        ..., "pd.DataFrame"
-    ]  # from the files to `split`, `id`, `text` and their labels
+    # From the files to `split`, `id`, `text` and the publisher's labels.
+    reader: Callable[..., "pd.DataFrame"]
     splits: tuple[str, ...]
-    meanings: Mapping[Head, Meaning] = field(default_factory=dict)
-    languages: tuple[str, ...] = ("en",)
+    meanings: Meanings = field(default_factory=dict)  # for its own heads, the main task first
+    implies: Meanings = field(default_factory=dict)  # for the heads that corpora share
+    languages: tuple[str, ...] = ("en",)  # with several, each post has its `language`
+    details: tuple[str, ...] = ()  # further columns that its posts keep
 
     @property
     def heads(self) -> dict[str, Head]:
         return {head.name: head for head in self.meanings}
 
+    @property
+    def task(self) -> Head | None:
+        """Its publisher's own question of whether a post is abusive."""
+        return next((head for head in self.meanings if head.positive), None)
+
+    @property
+    def is_trainable(self) -> bool:
+        """One that is kept for testing, or whose terms bar a model's use, has no training split."""
+        return "train" in self.splits
+
     def read(self, files: Sequence[Path]) -> "pd.DataFrame":
-        """The posts, with a label column for each head in place of the publisher's."""
+        """The posts, with a label column for each of its own heads in place of the publisher's."""
+        return self.labelled(files, self.meanings)
+
+    def read_for_moderation(self, files: Sequence[Path]) -> "pd.DataFrame":
+        """Also `language`, and a column for every shared head, which is null where unknown."""
+        posts = self.labelled(files, {**self.meanings, **self.implies})
+        unknown = {label_column(head.name): None for head in HEADS if head not in self.implies}
+        posts = posts.assign(language=posts.get("language", self.languages[0]), **unknown)
+        return posts.astype({label_column(head.name): "str" for head in HEADS})
+
+    def labelled(self, files: Sequence[Path], meanings: Meanings) -> "pd.DataFrame":
         posts = self.reader(*files)
-        labels = {}
-        for head, meaning in self.meanings.items():
-            values = posts[meaning.column]
-            if strange := set(values.dropna()) - set(meaning.labels):
-                raise AffrontError(f"{self.name} has the unknown label '{min(strange)}'")
-            labels[label_column(head.name)] = values.map(meaning.labels)
-        columns = list({meaning.column for meaning in self.meanings.values()})
-        return posts.drop(columns=columns).assign(**labels)
-
-
-def as_they_are(head: Head) -> dict[str, str | None]:
-    return {label: label for label in head.labels}
+        for head, meaning in meanings.items():  # in turn, since one may read an earlier one's label
+            posts[label_column(head.name)] = meaning.apply(posts)
+        kept = posts.columns.isin(["split", "id", "text", "language", *self.details])
+        return posts[[*posts.columns[kept], *(label_column(head.name) for head in meanings)]]
 
 
 def label_column(head: str) -> str:
@@ -59,16 +66,25 @@ def label_column(head: str) -> str:
 
 
 def read_table(
-    path: Path, names: Sequence[str] | None = None, quoted: bool = False, separator: str = "\t"
+    path: Path | IO[bytes],
+    names: Sequence[str] | None = None,
+    quoted: bool = False,
+    separator: str = "\t",
+    encoding_errors: str = "strict",
 ) -> "pd.DataFrame":
     """Read a published file with every cell as text: a post may well say "NA"."""
     import csv
 
     import pandas as pd
 
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return pd.read_csv(
-        path, sep=separator, names=names, dtype=str, na_filter=False, quoting=quoting
+        path,
+        sep=separator,
+        names=names,
+        dtype=str,
+        na_filter=False,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        encoding_errors=encoding_errors,
     )
 
 

@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from affront.corpora.assets import Source
-from affront.corpora.corpus import Corpus, Meaning, read_table
+from affront.corpora.corpus import Corpus, read_table
+from affront.corpora.meanings import Meaning, by_label
+from affront.corpora.moderation import HATEFUL, NOT_HATEFUL
 from affront.corpora.olid import HARMLESS, OFFENCE, OFFENSIVE
 
 if TYPE_CHECKING:
@@ -25,8 +27,11 @@ def read_hatecheck(path: Path) -> "pd.DataFrame":
 HATECHECK = Corpus(
     "hatecheck",
     "HateCheck (Röttger et al. 2021)",
+    "Templates",
     Source(("hatecheck/test_suite_cases.csv",), sample="audit/*"),
     read_hatecheck,
     splits=(WORKING_HALF, REPORTED_HALF),
     meanings={OFFENCE: Meaning("label_gold", {"hateful": OFFENSIVE, "non-hateful": HARMLESS})},
+    implies=by_label("label_gold", {"hateful": HATEFUL, "non-hateful": NOT_HATEFUL}),
+    details=("group", "functionality"),
 )

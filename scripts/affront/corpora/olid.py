@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from affront.corpora.assets import Source
-from affront.corpora.corpus import Corpus, Meaning, as_they_are, read_table, stacked
+from affront.corpora.corpus import Corpus, read_table, stacked
+from affront.corpora.meanings import Meaning, as_they_are, by_label
+from affront.corpora.moderation import CLEAN, TOXIC
 from affront.heads import Condition, Head
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ def read_olid(training: Path, trial: Path, test: Path, *test_labels: Path) -> "p
 OLID = Corpus(
     "olid",
     "OLID (Zampieri et al. 2019)",
+    "Twitter",
     Source(
         (
             "olid/olid-training-v1.0.tsv",
@@ -54,4 +57,5 @@ OLID = Corpus(
         head: Meaning(f"subtask_{head.name}", as_they_are(head) | {"NULL": None})
         for head in (OFFENCE, TYPE, TARGET)
     },
+    implies=by_label("subtask_a", {OFFENSIVE: TOXIC, HARMLESS: CLEAN}),
 )

@@ -1,8 +1,20 @@
 """Every public corpus, by name."""
 
+from affront.corpora import english, hate, held_out, multilingual, offenseval
 from affront.corpora.hatecheck import HATECHECK
 from affront.corpora.olid import OLID
 from affront.corpora.tweets import HASOC, TWEETEVAL
 from affront.corpora.wassa import WASSA
 
-CORPORA = {corpus.name: corpus for corpus in (OLID, WASSA, HATECHECK, HASOC, TWEETEVAL)}
+IN_WORKFLOW = OLID, WASSA, HATECHECK, HASOC, TWEETEVAL  # the demo has a sample of each
+CORPORA = {
+    corpus.name: corpus
+    for corpus in (
+        *IN_WORKFLOW,
+        *english.ROWS,
+        *hate.ROWS,
+        *offenseval.ROWS,
+        *multilingual.ROWS,
+        *held_out.ROWS,
+    )
+}

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from affront.corpora.assets import Source
-from affront.corpora.corpus import Corpus, Meaning, as_they_are, label_column, read_table, stacked
+from affront.corpora.corpus import Corpus, label_column, read_table, stacked
+from affront.corpora.meanings import Meaning, as_they_are
 from affront.heads import Head
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def unmasked(posts: "pd.DataFrame") -> "pd.Series":
 WASSA = Corpus(
     "wassa2018",
     "WASSA (Klinger et al. 2018)",
+    "Twitter",
     Source(
         ("wassa2018/test-text-labels.csv", "wassa2018/trial-v3.csv", "wassa2018/trial.labels"),
         sample="emotions/*",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from affront.corpora.registry import CORPORA
+from affront.corpora.registry import IN_WORKFLOW
 from affront.evaluation.entries import Entry
 from affront.papers.ltl_ude.systems import PIVOTS, ROUND_TRIPS, WORD_LISTS
 from affront.training.systems import NEURAL, Adopted
@@ -58,7 +58,7 @@ class Targets:
         """All that `all` and `beyond` need."""
         config, olid = self.config, self.plan.datasets["olid"]
         sources = [
-            *(corpus.source for corpus in CORPORA.values()),
+            *(corpus.source for corpus in IN_WORKFLOW),
             WORD_LISTS,
             *ROUND_TRIPS.values(),
         ]
