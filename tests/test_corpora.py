@@ -100,6 +100,9 @@ textdetox-hi test=750 task=375/375 toxicity=375/375 insult=0/375 threat=0/375 id
 textdetox-ru test=750 task=375/375 toxicity=375/375 insult=0/375 threat=0/375 identity_attack=0/375
     severe=0/375
 mhc test=36582 task=25511/11071 toxicity=25511/0 identity_attack=25511/11071
+hard-posts train=3165 dev=590 test=957 task=2113/2599 toxicity=2113/2599 insult=1220/3492
+    profanity=264/4448 threat=469/4243 identity_attack=452/4260 sexual=177/4535 self_harm=301/4411
+    severe=316/4396
 """
 EXPECTED = {name: rest for name, *rest in map(str.split, re.split(r"\n(?! )", COUNTS.strip()))}
 
@@ -201,6 +204,15 @@ def test_all_that_has_labels_to_train_on_has_a_dev_split():
     assert [corpus.name for corpus in trainable if "dev" not in corpus.splits] == [
         "tweeteval-emoji"
     ]
+
+
+def test_the_hard_posts_follow_their_labelling_rules_and_no_group_is_split():
+    posts = CORPORA["hard-posts"].read([])
+    has = {head.name: posts[label_column(head.name)].isin(head.positive) for head in HEADS}
+    is_off, categories = has.pop("toxicity"), pd.DataFrame(has)
+    assert categories[is_off].any(axis=1).all()
+    assert not categories[~is_off].drop(columns=["self_harm", "sexual"]).any(axis=None)
+    assert posts.groupby("group")["split"].nunique().max() == 1
 
 
 def test_the_manual_has_each_corpus_with_its_languages_and_domain():

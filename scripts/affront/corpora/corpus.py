@@ -48,8 +48,8 @@ class Corpus:
 
     def read_for_moderation(self, files: Sequence[Path]) -> "pd.DataFrame":
         """Also `language`, and a column for every shared head, which is null where unknown."""
-        posts = self.labelled(files, {**self.meanings, **self.implies})
-        unknown = {label_column(head.name): None for head in HEADS if head not in self.implies}
+        posts = self.labelled(files, known := {**self.meanings, **self.implies})
+        unknown = {label_column(head.name): None for head in HEADS if head not in known}
         posts = posts.assign(language=posts.get("language", self.languages[0]), **unknown)
         return posts.astype({label_column(head.name): "str" for head in HEADS})
 

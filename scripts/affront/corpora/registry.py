@@ -1,6 +1,7 @@
-"""Every public corpus, by name."""
+"""Every corpus, by name."""
 
 from affront.corpora import english, hate, held_out, multilingual, offenseval
+from affront.corpora.hard_posts import HARD_POSTS
 from affront.corpora.hatecheck import HATECHECK
 from affront.corpora.olid import OLID
 from affront.corpora.tweets import HASOC, TWEETEVAL
@@ -16,5 +17,6 @@ CORPORA = {
         *offenseval.ROWS,
         *multilingual.ROWS,
         *held_out.ROWS,
+        HARD_POSTS,
     )
 }

@@ -12,7 +12,7 @@ from affront.workflow import inputs
 from affront.workflow.datasets import Dataset
 from affront.workflow.plan import Run
 from affront.workflow.recipes import recipe_of
-from affront.workflow.targets import Targets
+from affront.workflow.targets import SOURCES, Targets
 
 PUBLISHED, ON_OLID = "published", "reports/olid"
 # A job with this input cannot run, so Snakemake takes its existing outputs as they are.
@@ -89,11 +89,11 @@ class Reports:
         }
         own = config.own_systems.items()
         pairs = [(name, system.compare_with) for name, system in own if system.compare_with]
-        files = () if dataset.is_sample else assets.ASSETS.items()
+        files = [] if dataset.is_sample else [path for source in SOURCES for path in source.paths]
         return Contents(
             entries=entries,
             recipes=recipes,
             comparisons=[*pairs, *config.comparisons],
-            checksums={name: asset.sha256 for name, asset in files if asset.sha256},
+            checksums={path: assets.ASSETS[path].sha256 for path in files},
             is_sample=dataset.is_sample,
         )

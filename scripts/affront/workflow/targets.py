@@ -12,6 +12,8 @@ from affront.workflow.catalogue import CURVE_PERCENTS, OURS, PEERS, point_name
 from affront.workflow.datasets import Dataset
 from affront.workflow.plan import Plan
 
+SOURCES = [*(corpus.source for corpus in IN_WORKFLOW), WORD_LISTS, *ROUND_TRIPS.values()]
+
 
 class Targets:
     def __init__(self, plan: Plan, ask_for_targets: Callable[[], Iterable[str]]) -> None:
@@ -57,12 +59,7 @@ class Targets:
     def downloads(self) -> list[str]:
         """All that `all` and `beyond` need."""
         config, olid = self.config, self.plan.datasets["olid"]
-        sources = [
-            *(corpus.source for corpus in IN_WORKFLOW),
-            WORD_LISTS,
-            *ROUND_TRIPS.values(),
-        ]
-        files = {path for source in sources for path in olid.files(source)}
+        files = {path for source in SOURCES for path in olid.files(source)}
         files.add(inputs.pretrained_folder(config.small_encoder))
         for system in [*config.systems, *config.own_systems, *config.beyond]:
             encoders = self.catalogue[system].settings.get("encoders", [])
