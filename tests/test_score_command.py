@@ -8,6 +8,7 @@ import subprocess
 import sys
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pyarrow as pa
@@ -138,17 +139,43 @@ def test_json_can_be_printed(score, posts, to):
     assert (found[1]["Comment"], found[2]["pred_score"]) == ("=) thanks, Ann", None)
 
 
-def test_lines_on_standard_input_are_answered_as_they_come():
+def answers(lines, *options):
+    """Each line is sent only once the one before it has its answer."""
     command = [sys.executable, "-m", "affront", "score", "--model", "linear", "--to", "jsonl"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*command, *options], **pipes) as process:
         try:
-            for post in "Please like, comment, subscribe", "", "you stupid idiot", "café":
-                os.write(process.stdin.fileno(), f"{post}\n".encode())
+            for line in lines:
+                os.write(process.stdin.fileno(), f"{line}\n".encode())
                 assert select.select([process.stdout], [], [], 60)[0], "no answer"
-                assert json.loads(process.stdout.readline())["text"] == post
+                yield json.loads(process.stdout.readline())
         finally:
             process.stdin.close()
     assert process.returncode == 0
+
+
+def test_lines_on_standard_input_are_answered_as_they_come():
+    posts = ["Please like, comment, subscribe", "", "you stupid idiot", "café", "long " * 120_000]
+    assert [answer["text"] for answer in answers(posts)] == posts
+
+
+def test_json_lines_are_answered_as_they_come_with_all_their_keys():
+    records = [{"id": 1, "text": "hello"}, {"id": 2, "text": "you stupid idiot", "edited": True}]
+    found = list(answers(map(json.dumps, records)))
+    assert [answer["pred_label"] for answer in found] == ["NOT", "OFF"]
+    own = [{key: row[key] for key in row if not key.startswith("pred_")} for row in found]
+    assert own == records
+
+
+def test_posts_under_another_key_stop_a_stream():
+    read_end, write_end = os.pipe()
+    os.write(write_end, b'{"text": "hello"}\n')
+    with open_table(Path(f"/dev/fd/{read_end}"), Hints(prints_records=True)) as table:
+        os.write(write_end, b'{"body": "you idiot"}\n')
+        os.close(write_end)
+        with pytest.raises(AffrontError, match="--text: 'text', 'body'"):
+            list(table.batches())
+    os.close(read_end)
 
 
 @pytest.mark.parametrize(

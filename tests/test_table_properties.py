@@ -97,6 +97,7 @@ def test_written_by_csv(folder, posts, names, header, separator, quoting, encodi
     check(saved(folder, content.encode(encoding)), posts, names, header, separator)
 
 
+@example(["you idiot", "comment"], ["text"], True, ",", "csv")
 @given(POSTS, LAYOUTS, st.booleans(), SEPARATORS, st.sampled_from(["csv", "csv.gz", "tsv"]))
 def test_written_by_pandas(folder, posts, names, index, separator, extension):
     path = folder / f"posts.{extension}"

@@ -38,6 +38,7 @@ SAVED_AS = {
     "clean": CLEAN,
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": as_csv(ROWS, delimiter="\t").encode("utf-16"),
+    "UTF-32": CLEAN.encode("utf-32"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "semicolons": as_csv(ROWS, delimiter=";"),
     "CRLF": as_csv(ROWS, lineterminator="\r\n"),
@@ -58,6 +59,38 @@ SAVED_AS = {
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_files_as_people_save_them(tmp_path, way):
     assert read(saved(tmp_path, SAVED_AS[way])) == ROWS
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["text", "note"], ["hello", " see me"], ["you idiot", ""]],
+        [["user", "text"], ["ann", "Well, no"], ["Bo Li", " you idiot"]],
+        [["user", "text", "label"], ["ann", "hi", "1"], ["bo", "fine by me"], ["cy", "go away"]],
+    ],
+)
+def test_spaces_and_short_rows_are_not_taken_for_cut_posts(tmp_path, rows):
+    posts = [row[rows[0].index("text")] for row in rows[1:]]
+    assert posts_in(saved(tmp_path, as_csv(rows))) == posts
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["love it &#128514;", "you idiot &amp;"], ["On 25 May you took my content and my comment"]],
+)
+def test_signs_within_posts_make_no_columns(tmp_path, lines):
+    assert posts_in(saved(tmp_path, "\n".join(lines))) == lines
+
+
+def test_broken_characters_are_replaced_only_if_the_user_says_so(tmp_path):
+    path = saved(tmp_path, "id,text\n1,ça a été\n2,cut d".encode() + b"\xc3\n")
+    with pytest.raises(AffrontError, match="utf-8:replace"):
+        posts_in(path, encoding="utf-8")
+    assert posts_in(path, encoding="utf-8:replace") == ["ça a été", "cut d\ufffd"]
+
+
+def test_a_word_above_a_long_column_of_numbers_is_its_name(tmp_path):
+    assert read(saved(tmp_path, "toxic\n" + "0\n" * 30)) == [["toxic"], *[["0"]] * 30]
 
 
 def test_an_accent_far_down_a_windows_file(tmp_path):
@@ -90,6 +123,9 @@ def test_single_columns_are_not_split_at_commas(tmp_path):
         ("a.csv", 'id,text\n1,"a, b"\n2,"never closed\n3,ok\n', "line 3 has a quote"),
         ("a.csv", "", "it is empty"),
         ("a.csv", CLEAN.encode("utf-16-le"), "--encoding"),
+        ("a.txt", "ты полный идиот\r\n".encode("utf-16-le") * 2, "--encoding"),
+        ("a.tsv", 'id\ttext\n1\t"No" he said\n2\tfine\n3  idiot\n', "line 4 has 1 cells"),
+        ("a.csv", "Name,What did you think of it?\nann,you idiot\n", "--no-header"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.xlsx", "not a workbook", "not an Excel workbook"),
         ("a.parquet", "not parquet", "cannot read"),
@@ -281,6 +317,7 @@ def test_each_line_of_a_list_is_one_whole_post(tmp_path, lines):
         (list(zip(["ann", "bo", "cy"], POSTS, strict=True)), False),
         ([["Wer", "Was"], *zip(["ann", "bo", "cy"], POSTS, strict=True)], True),
         ([["Timestamp", "What did you think of it?"], *(["2024-05-01", p] for p in POSTS)], None),
+        ([["clean_text", "category"], *([post, "a"] for post in POSTS)], None),
         ([["Made:", "today"], [], ["author", "comment"], *(["ann", p] for p in POSTS)], None),
     ],
 )
@@ -312,7 +349,7 @@ def test_a_column_is_not_taken_for_the_posts_on_weak_signs(tmp_path, content):
     [
         *(
             ("cp1252", post)
-            for post in ["é", "Ça a été très élevé", "hyvää päivää", "“ok” – it’s €3…"]
+            for post in ["é", "Ça a été très élevé", "hyvää päivää", "“ok” – it’s €3…", "“Gruß”"]
         ),
         *(
             (encoding, post)

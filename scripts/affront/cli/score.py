@@ -79,7 +79,8 @@ def score(
         Writer(out, raw, to),
         Scorer.load(model, threshold=threshold, trust=trust or ()),
     )
-    hints = Hints([text] if text else [], format, sheet, encoding, header)
+    prints_records = to == "jsonl" and not (out or top)
+    hints = Hints([text] if text else [], format, sheet, encoding, header, prints_records)
     opened = (
         open_table(file, hints)
         if file

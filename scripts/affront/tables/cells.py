@@ -1,20 +1,17 @@
 """The values in a table's cells, and how each is spelt as text."""
 
 import json
-import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, time
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 Column = Any  # an Arrow array, or a sequence of Python values where their types may differ
 
 
-@dataclass(frozen=True, slots=True)
-class Styled:
+class Styled(NamedTuple):
     """A workbook's cell that has more than a value."""
 
     value: Any
@@ -55,17 +52,13 @@ ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=spell)
 def as_json(value: Any) -> str:
     try:
         return ENCODER.encode(value)
-    except ValueError:
-        return ENCODER.encode(finite(value))
+    except ValueError:  # JSON has no NaN or infinity, so they become null
+        loose = json.dumps(value, default=spell)
+        return ENCODER.encode(json.loads(loose, parse_constant=lambda name: None))
 
 
-def finite(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they become null."""
-    if isinstance(value, dict):
-        return {key: finite(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(finite, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def pack(texts: Sequence[str | None]) -> pa.Array:
+    return pa.array(texts, pa.large_string())
 
 
 def as_text(column: Column) -> pa.Array:
@@ -76,8 +69,8 @@ def as_text(column: Column) -> pa.Array:
     column = list(column)
     if set(map(type, column)) <= {str, type(None)}:
         with suppress(UnicodeError):
-            return pa.array(column, pa.large_string())
-    return pa.array(list(map(spell, column)), pa.large_string())
+            return pack(column)
+    return pack(list(map(spell, column)))
 
 
 def as_cells(column: Column) -> Sequence[Any]:

@@ -3,21 +3,19 @@
 import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile, islice, zip_longest
 
-import pyarrow as pa
-
 from affront.errors import AffrontError
+from affront.tables.cells import pack
 from affront.tables.columns import is_usual_name, post_columns, word_count
 from affront.tables.dialect import ONE_COLUMN, Dialect, Opener
 from affront.tables.grid import Layout, Row, Sample, filled, find_layout, from_rows
 from affront.tables.table import Hints, Table
 
 ESCAPED_QUOTE = re.compile(r'""|\\"')
-PROSAIC = (Dialect(","), Dialect(";"))  # whose separators sentences have too
-pack = partial(pa.array, type=pa.large_string())
 
 
 class Malformed(AffrontError):
@@ -32,15 +30,14 @@ class Malformed(AffrontError):
 
 def read_delimited(text: Opener, dialect: Dialect, hints: Hints) -> Table:
     """A file is read as quoted unless that fails, or merges lines that are each a whole row."""
-    unquoted = replace(dialect, quote=None)
+    unquoted, has_tabs = replace(dialect, quote=None), dialect.separator == "\t"
     try:
         table, merges_lines = read_as(dialect, text, hints)
-    except Malformed:
-        if not has_whole_lines(unquoted, text) or not has_bare_quotes(unquoted, text):
-            raise
-    else:
-        if not (merges_lines and dialect.separator == "\t" and has_whole_lines(unquoted, text)):
+        if not (merges_lines and has_tabs and has_whole_lines(unquoted, text)):
             return table
+    except Malformed:
+        if not ((has_tabs or has_whole_lines(unquoted, text)) and has_bare_quotes(unquoted, text)):
+            raise
     return read_as(unquoted, text, hints)[0]
 
 
@@ -66,10 +63,13 @@ def read_as(dialect: Dialect, text: Opener, hints: Hints) -> tuple[Table, bool]:
     """The table, and whether any of its rows takes several lines."""
     try:
         sample = dialect.sample(text)
+        layout = find_layout(sample, hints)
+        height, width, lines = survey(dialect, text, sample, layout)
     except csv.Error:
-        raise bad_quote(dialect, text) from None
-    layout = find_layout(sample, hints)
-    height, width, lines = survey(dialect, text, sample, layout)
+        raise Malformed(
+            f"the row that starts on line {first_line(dialect, text)} "
+            "has a quote that is not closed or not doubled"
+        ) from None
     rows = partial(dialect.rows, text)
     return from_rows(rows, sample, layout, (height, width), pack), lines > height
 
@@ -82,38 +82,40 @@ def survey(dialect: Dialect, text: Opener, sample: Sample, layout: Layout) -> tu
     columns = list(zip_longest(*body))[:width]
     posts = post_columns([*(layout.header or []), *[""] * width][: len(columns)], columns)
     posts_come_first = posts[:1] == [0] or dialect.separator == ONE_COLUMN.separator
-    seam = find_seam(body, posts[0], len(model)) if len(posts) == 1 and dialect in PROSAIC else None
-    cut, beside = seam or (0, 0)
+    cut, beside = find_seam(dialect, body, posts, len(model)) or (0, 0)
     with text() as file:
         reader, height = dialect.reader(file), layout.start
         previous: Row = []
-        try:
-            for height, row in enumerate(islice(reader, layout.start, None), layout.start + 1):
-                if len(row) != width and (cells := filled(row)):
-                    width = max(width, cells[-1] + 1)
-                    if is_overfull(row, len(model)) or (
-                        not posts_come_first and is_remainder(row, previous, len(model))
-                    ):
-                        fault = f"has {len(row)} cells where the table has {len(model)}"
-                        raise Malformed(f"line {first_line(dialect, text, height)} {fault}")
-                if 0 < cut < len(row) and row[cut][:1] == " " and word_count(row[beside]) > 1:
-                    fault = f"has what looks like a part of its post in column {beside + 1}"
+        for height, row in enumerate(islice(reader, layout.start, None), layout.start + 1):
+            if len(row) != width and (cells := filled(row)):
+                width = max(width, cells[-1] + 1)
+                if is_overfull(row, len(model)) or (
+                    not posts_come_first and is_remainder(row, previous, posts, len(model))
+                ):
+                    fault = f"has {len(row)} cells where the table has {len(model)}"
                     raise Malformed(f"line {first_line(dialect, text, height)} {fault}")
-                previous = row
-        except csv.Error:
-            raise bad_quote(dialect, text) from None
+            if 0 < cut < len(row) and row[cut][:1] == " " and word_count(row[beside]) > 1:
+                fault = f"has what looks like a part of its post in column {beside + 1}"
+                raise Malformed(f"line {first_line(dialect, text, height)} {fault}")
+            previous = row
         return height, width, reader.line_num
 
 
-def find_seam(body: list[list[str]], posts: int, width: int) -> tuple[int, int] | None:
+def find_seam(
+    dialect: Dialect, body: list[list[str]], posts: list[int], width: int
+) -> tuple[int, int] | None:
     """Where an unquoted comma may cut a post and yet leave the right number of cells.
 
-    The cell that would start with a space, and the one beside the posts that would have words,
-    which it otherwise has not.
+    The cell that would start with a space, and the one beside the posts that would have a phrase
+    in place of its usual word or number. A file that quotes its commas has no such place.
     """
-    cut, beside = (posts + 1, posts + 1) if posts + 1 < width else (posts, posts - 1)
+    is_quoted = any(dialect.separator in cell for row in body for cell in row)
+    if is_quoted or len(posts) != 1 or dialect not in (Dialect(","), Dialect(";")):
+        return None
+    [at] = posts
+    cut, beside = (at + 1, at + 1) if at + 1 < width else (at, at - 1)
     others = [row[beside] for row in body if len(row) > cut and row[cut][:1] != " "]
-    return (cut, beside) if others and all(word_count(cell) < 2 for cell in others) else None
+    return (cut, beside) if any(others) and max(map(word_count, others)) < 2 else None
 
 
 def is_overfull(row: Row, width: int) -> bool:
@@ -123,29 +125,20 @@ def is_overfull(row: Row, width: int) -> bool:
     )
 
 
-def is_remainder(row: Row, previous: Row, width: int) -> bool:
+def is_remainder(row: Row, previous: Row, posts: list[int], width: int) -> bool:
     """Whether a short row looks like the rest of a post with an unquoted line break."""
-    return (
-        len(row) < width
-        and (len(row) == 1 or len(previous) + len(row) - 1 == width or len(row[0].split()) > 2)
-        and not row[0].strip().isdecimal()
-    )
+    if len(row) >= width or row[0].strip().isdecimal():
+        return False
+    has_post = any(at < len(row) and row[at][:1] != " " and word_count(row[at]) > 1 for at in posts)
+    completes = len(previous) + len(row) - 1 == width and not has_post
+    return completes or len(row) == 1 or len(row[0].split()) > 2
 
 
 def first_line(dialect: Dialect, text: Opener, number: int | None = None) -> int:
     """The line on which that row starts, or the row that cannot be read."""
-    with text() as file:
-        reader, line = dialect.reader(file), 1
-        try:
-            for _ in islice(reader, number and number - 1):
-                line = reader.line_num + 1
-        except csv.Error:
-            pass
-        return line
-
-
-def bad_quote(dialect: Dialect, text: Opener) -> Malformed:
-    line = first_line(dialect, text)
-    return Malformed(
-        f"the row that starts on line {line} has a quote that is not closed or not doubled"
-    )
+    line = 1
+    with text() as file, suppress(csv.Error):
+        reader = dialect.reader(file)
+        for _ in islice(reader, number and number - 1):
+            line = reader.line_num + 1
+    return line

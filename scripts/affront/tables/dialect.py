@@ -9,22 +9,12 @@ from statistics import multimode
 from typing import Any, TextIO
 
 from affront.errors import AffrontError
-from affront.tables.columns import may_name_posts
-from affront.tables.grid import (
-    LONGEST_TITLE,
-    Row,
-    Sample,
-    filled,
-    heads_numbers,
-    is_named,
-    is_sure_header,
-    over_numbers,
-    sample_of,
-    undecided,
-)
+from affront.tables import grid
+from affront.tables.grid import LONGEST_TITLE, Row, Sample, is_named
 from affront.tables.table import MOST_COLUMNS, Hints
 
 SEPARATORS = "\t,;|"
+CUT_ENTITY = re.compile(r"&(#\w+|amp|lt|gt|quot)$")  # its semicolon is no separator
 csv.field_size_limit(2**31 - 1)
 
 Opener = Callable[[], TextIO]
@@ -51,7 +41,7 @@ class Dialect:
             yield from self.reader(file)
 
     def sample(self, text: Opener) -> Sample:
-        return sample_of(self.rows(text))
+        return grid.sample_of(self.rows(text))
 
 
 ONE_COLUMN = Dialect("\ud800")  # no decoded text has a lone surrogate
@@ -63,11 +53,13 @@ def find_dialect(text: Opener, hints: Hints, is_table: bool) -> Dialect:
     top = "\n".join(lines[:LONGEST_TITLE])
     # Any other sign can be the separator, if it stands between the names of a header.
     others = sorted(set(re.findall(r"[^\w\"'.,;|\t\0-]", top.partition("\n")[0][:200])))
-    ranked = []
-    for separator in [*SEPARATORS, *(others if is_table else [])]:
-        for dialect, sample in readings(separator, text) if separator in top else []:
-            if rank := plausibility(dialect, sample, hints, is_table):
-                ranked.append((rank, dialect))
+    ranked = [
+        (rank, dialect)
+        for separator in [*SEPARATORS, *(others if is_table else [])]
+        if separator in top
+        for dialect, sample in readings(separator, text)
+        if sample and (rank := plausibility(dialect, sample, hints, is_table))
+    ]
     return max(ranked, key=lambda entry: entry[0])[1] if ranked else ONE_COLUMN
 
 
@@ -86,92 +78,45 @@ def readings(separator: str, text: Opener) -> Iterator[tuple[Dialect, Sample]]:
         yield dialect, plain
 
 
-@dataclass
-class Shape:
-    """How a sample looks in one dialect, from its header or its first full row on."""
-
-    at: int
-    row: Row
-    below: list[Row]
-    named: bool
-    in_prose: bool  # a comma and a space is how sentences are written too
-
-    def share(self, fits: Callable[[int], bool]) -> float:
-        """Of the rows below, those whose number of cells fits."""
-        return sum(fits(len(row)) for row in self.below) / max(len(self.below), 1)
-
-    @property
-    def agreement(self) -> float:
-        return self.share(lambda cells: cells == len(self.row))
-
-    @property
-    def sure(self) -> bool:
-        return is_sure_header(self.row, self.below)
-
-
-def shape_of(dialect: Dialect, rows: list[Row], hints: Hints) -> Shape:
-    top = rows[:LONGEST_TITLE] if hints.header is not False else []
-    named = next((at for at, row in enumerate(top) if len(row) > 1 and is_named(row, hints)), None)
-    widths = [len(row) for row in rows]
-    if named and named == len(rows) - 1 and widths[named] == widths[named - 1]:
-        named = None  # the last post of a table that has no header
-    at = widths.index(max(multimode(widths))) if named is None else named
-    in_prose = dialect.padded or all(cell[:1] == " " for cell in rows[at][1:])
-    return Shape(at, rows[at], rows[at + 1 :], named is not None, in_prose)
-
-
 def plausibility(
     dialect: Dialect, sample: Sample, hints: Hints, is_table: bool
 ) -> tuple[float, ...] | None:
     """None unless the rows read as a table. If none does, each line is scored whole."""
-    rows: list[Row] = list(sample.values())
-    if not rows or len((shape := shape_of(dialect, rows, hints)).row) == 1:
+    rows = list(sample.values())
+    widths = list(map(len, rows))
+    top = rows[:LONGEST_TITLE] if hints.header is not False else []
+    headers = [at for at, row in enumerate(top) if len(row) > 1 and is_named(row, hints)]
+    at = min(headers, default=widths.index(max(multimode(widths))))
+    if 0 < at == len(rows) - 1 and widths[at] == widths[at - 1]:  # the last post is no header
+        headers, at = [], widths.index(widths[at])
+    row, below, named = rows[at], rows[at + 1 :], bool(headers)
+    if len(row) == 1 or (dialect.separator == ";" and CUT_ENTITY.search(row[0][-12:])):
         return None
-    if len(shape.row) > MOST_COLUMNS and is_table and dialect.separator in SEPARATORS:
-        raise AffrontError(
-            f"it has over {MOST_COLUMNS:,} columns; --format lines reads it as posts"
-        )
+    if len(row) > MOST_COLUMNS and is_table and dialect.separator in SEPARATORS:
+        raise AffrontError(f"it has over {MOST_COLUMNS:,} columns; see --format lines")
+
+    sure = grid.is_sure_header(row, below)
+    # A comma and a space is how sentences are written too.
+    in_prose = dialect.padded or all(cell[:1] == " " for cell in row[1:])
+    under_name = at > 0 and not sure and is_named(rows[0], hints)  # as in one column of posts
+    agreement = widths[at:].count(len(row)) / len(widths[at:] if sure or named else widths)
     if dialect.separator not in SEPARATORS:
-        is_plain = shape.at == 0 and shape.named and not shape.in_prose
-        fits: bool | None = is_plain and shape.sure and shape.agreement == 1
-    elif shape.named:
-        fits = fits_named(shape, rows[0], is_table, bool(hints.header))
-    elif shape.at and is_named(rows[0], hints) and not shape.sure:
-        fits = False  # one column, under its name
-    else:
-        fits = fits_unnamed(shape, dialect, is_table, bool(hints.header))
-    if fits is None:
-        raise undecided(shape.row, list(sample)[shape.at])
-    if not fits:
-        return None
+        fits = at == 0 and named and sure and agreement == 1 and bool(below) and not in_prose
+    elif named and at == 0 and (sure or (is_table and not in_prose)):
+        fits = True
+    elif named:  # a post can have "comment" between commas too
+        fits = 2 * sum(len(other) > 1 for other in below) > len(below)
+        if fits and not (hints.header or grid.heads_numbers(row, below)):
+            if in_prose and not is_table:
+                return None
+            if in_prose or under_name or not (at == 0 or sure or is_table):
+                raise grid.undecided(row, list(sample)[at])
+    elif is_table or hints.header:  # no header is in sight, so the rows must agree
+        has_cells = not in_prose or (hints.header and at == 0) or grid.over_numbers(row, below)
+        fits = agreement > 0.5 and bool(has_cells) and not under_name
+    else:  # as likely a list of posts
+        is_clear = dialect.separator == "\t" or (sure and at == 0 and not in_prose)
+        fits = agreement > 0.9 and is_clear and bool(below) and not under_name
     # The wrong separator leaves quotes in the cells, and numbers joined to words.
-    quotes = "".join(shape.row).count('"')
-    numbers = sum(map(str.isdecimal, shape.row))
-    return -quotes, shape.named, shape.sure, shape.agreement, numbers, len(filled(shape.row))
-
-
-def fits_named(shape: Shape, first: Row, is_table: bool, has_header: bool) -> bool | None:
-    """A post can have "comment" between commas too. None if it could be either."""
-    is_first = shape.at == 0
-    if is_first and (shape.sure or not shape.in_prose) and (is_table or not shape.below):
-        return is_table or shape.sure
-    if shape.share(lambda cells: cells > 1) <= 0.5:
-        return False
-    if has_header or heads_numbers(shape.row, shape.below) or (is_first and shape.sure):
-        return True
-    if shape.in_prose:
-        return None if is_table and shape.agreement > 0.5 else False
-    has_title = is_table and not may_name_posts("".join(first))
-    return is_first or shape.sure or has_title or None
-
-
-def fits_unnamed(shape: Shape, dialect: Dialect, is_table: bool, has_header: bool) -> bool:
-    rows = 1 + len(shape.below)
-    share = (1 + shape.agreement * len(shape.below)) / (rows + (0 if shape.sure else shape.at))
-    if is_table or has_header:
-        is_split = has_header and shape.at == 0
-        return share > 0.5 and (
-            not shape.in_prose or is_split or bool(over_numbers(shape.row, shape.below))
-        )
-    is_clear = dialect.separator == "\t" or (shape.sure and not shape.in_prose and shape.at == 0)
-    return is_clear and rows > 1 and share > 0.9
+    quotes, numbers = "".join(row).count('"'), sum(map(str.isdecimal, row))
+    return (-quotes, named, sure, agreement, numbers, len(grid.filled(row))) if fits else None

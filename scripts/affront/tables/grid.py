@@ -9,14 +9,8 @@ from typing import Any
 
 from affront.errors import AffrontError
 from affront.tables.cells import spell
-from affront.tables.columns import (
-    is_code,
-    is_usual_name,
-    may_name_posts,
-    name_key,
-    word_count,
-)
-from affront.tables.table import BATCH_CHARACTERS, BATCH_ROWS, SAMPLE_ROWS, Batch, Hints, Table
+from affront.tables.columns import is_code, is_usual_name, may_name_posts, name_key, word_count
+from affront.tables.table import SAMPLE_ROWS, Batch, Hints, Table, in_batches
 
 Row = Sequence[Any]
 Sample = dict[int, list[str]]  # the first rows that are not empty, by their place in the file
@@ -95,7 +89,9 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     top = [at for at, row in enumerate(rows[:LONGEST_TITLE]) if is_named(row, hints)]
     # One name alone is a title, unless the column before it is an index that has no name.
     headers = [at for at in top if counts[at] >= min(usual, 2)]
-    named = min(headers or [at for at in top if not rows[at][0]], default=None)
+    indexed = [at for at in top if not rows[at][0]]
+    numbered = [at for at in indexed if any(is_number(row[0]) for row in rows[at + 1 : at + 2])]
+    named = min(headers + numbered or indexed, default=None)
     widest = next(at for at, count in enumerate(counts) if count >= usual - (usual > 2))
     at = widest if named is None else named
     row, below = rows[at], rows[at + 1 :]
@@ -104,7 +100,7 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     if hints.header is not None:
         verdict: bool | None = hints.header
     elif max(counts) == 1:
-        verdict = lone_column_verdict(rows[: at + 1], set_apart, hints)
+        verdict = lone_column_verdict(rows, at, set_apart, hints)
     else:
         verdict = header_verdict(row, below, named is not None)
         titles_are_posts = any(count >= counts[at] for count in counts[:at]) and not set_apart
@@ -115,9 +111,12 @@ def find_layout(sample: Sample, hints: Hints) -> Layout:
     return Layout(places[at] + 1, row, at) if verdict else Layout(places[0])
 
 
-def lone_column_verdict(rows: Sequence[Row], set_apart: bool, hints: Hints) -> bool | None:
-    """Whether the last of the rows is a header, or None if it could be either."""
-    *above, name = ("".join(row) for row in rows)
+def lone_column_verdict(rows: Sequence[Row], at: int, set_apart: bool, hints: Hints) -> bool | None:
+    """Whether that row is a header, or None if it could be either."""
+    cells = list(map("".join, rows))
+    above, name, below = cells[:at], cells[at], cells[at + 1 :]
+    if len(below) > LONGEST_TITLE and all(map(is_number, below)):
+        return is_sure_header(rows[at], rows[at + 1 :])
     if not above or name_key(name) in wanted_names(hints):
         return is_named([name], hints)
     signs = set_apart, all(map(TITLE.search, above))
@@ -131,10 +130,12 @@ def header_verdict(row: Row, below: Sequence[Row], named: bool) -> bool | None:
         return None if named or heads_numbers(row, below) else False
     if named:
         return None if any(map(is_number, row)) else True
-    is_data = any(word_count(cell) > 3 or is_code(cell) for cell in row) or any(
-        row[at] == other[at] for at in filled(row) for other in below if at < len(other)
-    )
-    return False if is_data else None
+    recurs = any(row[at] == other[at] for at in filled(row) for other in below if at < len(other))
+    if recurs or any(map(is_code, row)):
+        return False
+    if any(map(is_usual_name, row)):  # beside a phrase, "user" could be who wrote it
+        return all(len(cell.split()) < 2 for cell in row) or None
+    return False if any(word_count(cell) > 3 for cell in row) else None
 
 
 def undecided(row: Row, place: int) -> AffrontError:
@@ -154,11 +155,10 @@ def from_rows(
     """`shape` is the file's number of rows and the table's width. `pack` makes a column."""
     height, width = shape
     longest = max(len(row) + sum(map(len, row)) for row in sample.values())
-    size = max(10, min(BATCH_ROWS, BATCH_CHARACTERS // (longest + 50 * width)))
 
     def batches() -> Iterator[Batch]:
         body = squared(islice(rows(), layout.start, None), width)
-        while batch := list(islice(body, size)):
+        for batch in in_batches(body, longest, width):
             yield [pack(cells) for cells in zip(*batch, strict=True)]
 
     def numbers() -> Iterator[int]:

@@ -15,9 +15,9 @@ ARRAY_LINES = re.compile(r"\s*\[[^\r\n]*\] *[\r\n]+\[")
 GAP = re.compile(r"[\s,;]*")
 
 
-def json_values(file: TextIO) -> Iterator[Any]:
+def json_values(file: TextIO, line: int = 1) -> Iterator[Any]:
     decode, skip = json.JSONDecoder().raw_decode, GAP.match
-    held, line, in_array, ended = file.read(BLOCK), 1, False, False
+    held, in_array, ended = file.read(BLOCK), False, False
     at = start.end() if (start := re.match(rf"\s*{ASSIGNMENT}", held)) else 0
     opens_arrays = not ARRAY_LINES.match(held, at)
     while True:

@@ -28,11 +28,10 @@ def read_parquet(binary: Callable[[], IO[bytes]], hints: Hints) -> Table:
 
     def batches() -> Iterator[Batch]:
         with binary() as file:
-            stored = ParquetFile(file, pre_buffer=False, buffer_size=1 << 20).iter_batches(
-                BATCH_ROWS
-            )
+            parquet = ParquetFile(file, pre_buffer=False, buffer_size=1 << 20)
             # An empty file's columns still have types.
-            for batch in stored if count else [pa.RecordBatch.from_pylist([], schema)]:
+            empty = pa.RecordBatch.from_pylist([], schema)
+            for batch in parquet.iter_batches(BATCH_ROWS) if count else [empty]:
                 inner = (pc.struct_field(batch[path[0]], path[1:]) for path in nested.values())
                 yield [*batch.columns, *inner]
 
@@ -51,14 +50,12 @@ def write_parquet(file: IO[bytes], names: Sequence[str], batches: Iterable[Batch
     """Cells from a workbook or JSON become text, since their types may change down a column."""
     from pyarrow.parquet import ParquetWriter
 
-    typed = (
-        pa.record_batch(
-            [cells if isinstance(cells, pa.Array) else as_text(cells) for cells in batch],
-            list(names),
-        )
-        for batch in batches
-    )
-    first = next(typed, pa.record_batch([as_text([])] * len(names), list(names)))
+    def typed(batch: Batch) -> pa.RecordBatch:
+        columns = [cells if isinstance(cells, pa.Array) else as_text(cells) for cells in batch]
+        return pa.record_batch(columns, list(names))
+
+    rest = map(typed, batches)
+    first = next(rest, typed([[]] * len(names)))
     with ParquetWriter(file, first.schema) as writer:
-        for batch in chain([first], typed):
+        for batch in chain([first], rest):
             writer.write_batch(batch)

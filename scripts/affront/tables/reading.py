@@ -7,10 +7,9 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, TextIO
 
 import pyarrow as pa
 
@@ -19,8 +18,9 @@ from affront.files import scratch_beside
 from affront.tables.delimited import read_delimited
 from affront.tables.dialect import ONE_COLUMN, Opener, find_dialect
 from affront.tables.json_values import OPENING
-from affront.tables.lines import BURST_BYTES, bursts, has_header, read_arriving, read_lines
+from affront.tables.lines import has_header, read_lines
 from affront.tables.parquet import read_parquet
+from affront.tables.pipes import BURST_BYTES, arriving_lines, arriving_records, bursts, decoded
 from affront.tables.records import read_json
 from affront.tables.source import DAMAGE, as_text_file, decompressor, extension, find_encoding
 from affront.tables.table import Batch, Hints, Table
@@ -44,8 +44,6 @@ UNREAD_OPENINGS = {
     "SQLite": rb"SQLite format 3\0",
     "old or password-protected Office": rb"\xd0\xcf\x11\xe0",
 }
-
-Binary = Callable[[], IO[bytes]]
 
 
 @contextmanager
@@ -95,7 +93,8 @@ def explained(name: str) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise AffrontError(
-            f"cannot read {name}: {error}. Give its encoding with --encoding"
+            f"cannot read {name}: {error}. Give its encoding with --encoding; "
+            "utf-8:replace reads UTF-8 that has a few broken characters"
         ) from error
     except RecursionError as error:
         raise AffrontError(f"cannot read {name}: it is nested too deeply") from error
@@ -106,12 +105,13 @@ def explained(name: str) -> Iterator[None]:
 
 
 def read_pipe(descriptor: int, kind: str, hints: Hints, stack: ExitStack) -> Table:
-    """Plain lines are passed on as they come. Anything else is saved, to be read more than once."""
+    """What cannot be answered as it comes is saved, to be read more than once."""
     arriving, opening = bursts(descriptor), b""
-    for burst in arriving:
+    for burst in filter(None, arriving):
         opening += burst
-        if is_lines(opening, kind, hints):
-            return read_arriving(chain([opening], arriving), hints)
+        with suppress(AffrontError, UnicodeError):  # the whole input will say what is wrong
+            if table := read_arriving(opening, arriving, kind, hints):
+                return table
         if len(opening) >= BURST_BYTES or opening.count(b"\n") > 100:
             break
     copy = stack.enter_context(scratch_beside(Path(tempfile.gettempdir(), "affront"))) / "input"
@@ -120,23 +120,20 @@ def read_pipe(descriptor: int, kind: str, hints: Hints, stack: ExitStack) -> Tab
     return read_file(copy, kind, hints)
 
 
-def is_lines(opening: bytes, kind: str, hints: Hints) -> bool:
-    """Whether the start of a stream leaves no doubt that it is plain lines."""
-    with suppress(AffrontError, UnicodeError):  # the whole input will tell, or say what is wrong
-        if opening.strip(b"[{ \r\n") and b"\0" not in opening and not decompressor(opening):
-            binary = partial(BytesIO, opening)
-            text = opener(binary, hints.encoding or find_encoding(binary()))
-            return (
-                binary_format(opening, kind, hints) is None
-                and not has_header(text().readline(), hints)
-                and text_reader(text, kind, hints) is read_lines
-                and (kind == "lines" or not could_start_table(text, hints))
-            )
-    return False
-
-
-def could_start_table(text: Opener, hints: Hints) -> bool:
-    return bool(hints.columns) or find_dialect(text, hints, is_table=True) != ONE_COLUMN
+def read_arriving(opening: bytes, rest: Iterator[bytes], kind: str, hints: Hints) -> Table | None:
+    """None unless the start of a stream leaves no doubt that each line is a post or a record."""
+    is_binary = b"\0" in opening or decompressor(opening) or binary_format(opening, kind, hints)
+    if is_binary or not opening.strip(b"[{ \r\n"):
+        return None
+    text = partial(decoded, opening, hints)
+    reader = text_reader(text, kind, hints)
+    if reader is read_json and hints.prints_records:
+        return arriving_records(opening, rest, hints)
+    if reader is not read_lines or has_header(text().readline(), hints):
+        return None
+    if kind == "lines" or not (hints.columns or find_dialect(text, hints, True) != ONE_COLUMN):
+        return arriving_lines(chain([opening], rest), hints)
+    return None
 
 
 def read_file(path: Path, kind: str, hints: Hints) -> Table:
@@ -158,7 +155,10 @@ def read_file(path: Path, kind: str, hints: Hints) -> Table:
     else:
         with binary() as file:
             encoding = hints.encoding or find_encoding(file)
-        text = opener(binary, encoding)
+
+        def text() -> TextIO:
+            return as_text_file(binary(), encoding)
+
         reader = text_reader(text, kind, hints)
         table = reader(text, hints=hints)
         if reader is read_json and kind not in ("json", "jsonl"):
@@ -168,10 +168,6 @@ def read_file(path: Path, kind: str, hints: Hints) -> Table:
     if decompress:
         table.left_out.append("its compression")
     return table
-
-
-def opener(binary: Binary, encoding: str) -> Opener:
-    return lambda: as_text_file(binary(), encoding)
 
 
 def binary_format(start: bytes, kind: str, hints: Hints) -> str | None:
@@ -193,7 +189,7 @@ def binary_format(start: bytes, kind: str, hints: Hints) -> str | None:
 def text_reader(text: Opener, kind: str, hints: Hints) -> Callable[..., Table]:
     with text() as file:
         opening = file.read(1000)
-    if opening[:100].count("\0") > len(opening[:100]) // 4:
+    if opening.count("\0") > 1 + len(opening) // 50:
         raise UnicodeError("it is not text, or is UTF-16 with no byte-order mark")
     if kind == "lines":
         return read_lines

@@ -8,58 +8,36 @@ from itertools import islice, repeat
 from typing import Any
 
 from affront.errors import AffrontError
+from affront.tables import nesting
 from affront.tables.columns import names_posts
 from affront.tables.dialect import Opener
 from affront.tables.json_values import json_values
-from affront.tables.nesting import (
-    NESTED,
-    Keys,
-    Record,
-    Survey,
-    as_rows,
-    candidates,
-    dotted,
-    find_posts,
-    is_inside,
-    is_trimming,
-    matching,
-    named_posts,
-    survey,
-    walk,
-    which_field,
-)
-from affront.tables.table import (
-    BATCH_CHARACTERS,
-    BATCH_ROWS,
-    MOST_COLUMNS,
-    SAMPLE_ROWS,
-    Batch,
-    Hints,
-    Table,
-)
+from affront.tables.nesting import NESTED, Keys, Record, Survey, dotted, is_inside, is_trimming
+from affront.tables.table import MOST_COLUMNS, SAMPLE_ROWS, Batch, Hints, Table, in_batches
 
 
 class Rows:
     """Makes a row of each post. A nested field that is needed becomes one more column."""
 
     def __init__(self, found: Survey, hints: Hints) -> None:
-        named = named_posts(found, hints)
-        self.posts = named or find_posts(found)
+        named = nesting.named_posts(found, hints)
+        self.posts = named or nesting.find_posts(found)
         self.roots = list(named) or [()]  # below these, whatever has a text field is a post too
         self.texts = list(dict.fromkeys(keys for fields in self.posts.values() for keys in fields))
-        others = [keys for place in self.posts for keys in candidates(found[place])]
+        others = [keys for place in self.posts for keys in nesting.candidates(found[place])]
         self.names = {keys: dotted(keys) for keys in self.texts + others}
         if len(self.posts) > 1:  # replies have their text under the same key, but maybe less deep
             self.names |= dict.fromkeys(self.texts, dotted(self.texts[0]))
         self.aliases: dict[str, str] = {}
         self.inherited: dict[str, tuple[Keys, Keys]] = {}  # fields of what encloses the posts
         for wanted in hints.columns:
-            paths = matching(found, wanted)
+            paths = nesting.matching(found, wanted)
             if own := [keys for at, keys in paths if at in self.posts]:
                 keys = min(own, key=len)
                 self.aliases[wanted] = self.names.setdefault(keys, dotted(keys))
             elif paths and all(is_inside(at, paths[0][:1]) for at in self.posts):
                 self.inherited[wanted] = paths[0]
+        self.is_guess = not hints.columns
         self.reshaped = False  # whether any row is other than a top-level object as it stood
 
     def of(self, values: Iterable[Any]) -> Iterator[Record]:
@@ -74,7 +52,7 @@ class Rows:
 
     def within(self, value: Any) -> Iterator[Record]:
         found, latest = [], {}
-        for place, record, fields in walk(value):
+        for place, record, fields in nesting.walk(value):
             latest[place] = fields
             if self.is_post(place, fields):
                 added = {name: fields[keys] for keys, name in self.names.items() if keys in fields}
@@ -87,6 +65,11 @@ class Rows:
             row = without(record, replies) if len(found) > 1 else record
             self.reshaped |= any(isinstance(row.get(name), list) for name in added)  # pieces
             yield row | added
+
+    def check_late(self, names: Iterable[str]) -> None:
+        """A key that the first records lacked may hold posts too."""
+        if self.is_guess and (late := list(filter(names_posts, names))):
+            raise nesting.which_field([*map(dotted, self.texts), *late])
 
     def is_post(self, place: Keys, fields: dict[Keys, Any]) -> bool:
         return place in self.posts or (
@@ -129,9 +112,9 @@ def read_json(text: Opener, hints: Hints) -> Table:
     values: Callable[[], Iterator[Any]] = streamed
     first, by_column = list(islice(values(), SAMPLE_ROWS)), None
     if len(first) == 1:
-        first = (by_column := as_rows(first[0])) or [ungarbled(first[0])]
+        first = (by_column := nesting.as_rows(first[0])) or [ungarbled(first[0])]
         values = first.__iter__
-    if not (found := survey(first)):
+    if not (found := nesting.survey(first)):
         raise AffrontError("it is empty")
     rows = Rows(found, hints)
 
@@ -143,15 +126,11 @@ def read_json(text: Opener, hints: Hints) -> Table:
         if len(names) > MOST_COLUMNS:
             raise AffrontError(f"its records have over {MOST_COLUMNS:,} different keys")
     sampled = list(islice(rows.of(first), SAMPLE_ROWS))
-    late = [name for name in names if names_posts(name) and all(name not in row for row in sampled)]
-    if late and not hints.columns:
-        raise which_field([*map(dotted, rows.texts), *late])
+    rows.check_late(name for name in names if all(name not in row for row in sampled))
     longest = max(len(str(row)) for row in sampled)
-    size = max(10, min(BATCH_ROWS, BATCH_CHARACTERS // (longest + 50 * len(names))))
 
     def batches() -> Iterator[Batch]:
-        stream = rows.of(values())
-        while batch := list(islice(stream, size)):
+        for batch in in_batches(rows.of(values()), longest, len(names)):
             yield [[row.get(name) for row in batch] for name in names]
 
     table = Table(list(names), batches, count, aliases=rows.aliases)

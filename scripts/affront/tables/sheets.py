@@ -16,17 +16,10 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import REL_NS, SHARED_STRINGS
 
 from affront.errors import AffrontError, unknown
+from affront.tables import grid
 from affront.tables.cells import Styled, bare
 from affront.tables.columns import name_key, post_columns
-from affront.tables.grid import (
-    LONGEST_TITLE,
-    Sample,
-    filled,
-    find_layout,
-    from_rows,
-    is_named,
-    sample_of,
-)
+from affront.tables.grid import LONGEST_TITLE, Sample, filled, is_named
 from affront.tables.table import Hints, Table
 
 LONGEST_NOTES = 10  # rows: a longer sheet of prose could be more posts
@@ -57,9 +50,14 @@ class Sheet:
     rows: list[list[Any]]
     sample: Sample
 
-    def has_prose(self) -> bool:
+    def has_header(self, hints: Hints) -> bool:
+        return any(is_named(row, hints) for row in islice(self.sample.values(), LONGEST_TITLE))
+
+    def may_continue(self, posts: "Sheet") -> bool:
+        """Whether it could hold more posts, and not just notes on them."""
         columns = list(zip_longest(*self.sample.values()))
-        return bool(post_columns([""] * len(columns), columns))
+        is_table = len(self.sample) > LONGEST_NOTES or self.width() == posts.width() > 1
+        return is_table and bool(post_columns([""] * len(columns), columns))
 
     def width(self) -> int:
         return max(len(filled(row)) for row in self.sample.values())
@@ -71,12 +69,11 @@ def read_workbook(file: IO[bytes], hints: Hints) -> Table:
             sheets, has_more = read_sheets(file), has_more_than_cells(ZipFile(file))
     except Exception as error:  # a damaged archive fails in many ways
         raise AffrontError(f"it is not an Excel workbook, or has a password ({error})") from error
-    sheets = [sheet for sheet in sheets if sheet.sample]
     sheet = choose(sheets, hints)
-    layout = find_layout(sheet.sample, hints)
+    layout = grid.find_layout(sheet.sample, hints)
     rows = [layout.header or [], *sheet.rows[layout.start :]]
     width = max(map(used_width, rows))
-    table = from_rows(sheet.rows.__iter__, sheet.sample, layout, (len(sheet.rows), width))
+    table = grid.from_rows(sheet.rows.__iter__, sheet.sample, layout, (len(sheet.rows), width))
     if len(sheets) > 1:
         table.remarks.append(f"read only the sheet '{sheet.name}'")
         table.left_out.append("its other sheets")
@@ -98,19 +95,9 @@ def choose(sheets: list[Sheet], hints: Hints) -> Sheet:
                 return sheet
         raise unknown("sheet", hints.sheet, [sheet.name for sheet in sheets])
     visible = [sheet for sheet in sheets if sheet.visible]
-    found = [
-        sheet
-        for sheet in visible
-        if any(is_named(row, hints) for row in islice(sheet.sample.values(), LONGEST_TITLE))
-    ]
+    found = [sheet for sheet in visible if sheet.has_header(hints)]
     if len(found) == 1 and not hints.columns:
-        found += [
-            sheet
-            for sheet in visible
-            if sheet is not found[0]
-            and (len(sheet.sample) > LONGEST_NOTES or sheet.width() == found[0].width() > 1)
-            and sheet.has_prose()
-        ]
+        found = [sheet for sheet in visible if sheet is found[0] or sheet.may_continue(found[0])]
     if len(found := found or visible) != 1:
         names = ", ".join(sheet.name for sheet in sheets)
         raise AffrontError(f"say which sheet has the posts, with --sheet: {names}")
@@ -118,6 +105,7 @@ def choose(sheets: list[Sheet], hints: Hints) -> Sheet:
 
 
 def read_sheets(file: IO[bytes]) -> list[Sheet]:
+    """Those that are not blank."""
     typed, computed = (Reader(file, read_only=True, data_only=only) for only in (False, True))
     typed.read()
     parts = {sheet.name: part.target for sheet, part in typed.parser.find_sheets()}
@@ -139,7 +127,8 @@ def read_sheets(file: IO[bytes]) -> list[Sheet]:
             for number, at in formulas:
                 rows[number][at] = read_formula(bare(rows[number][at]), results[number][at])
         add_links(rows, typed.archive, parts[sheet.title])
-        sheets.append(Sheet(sheet.title, sheet.sheet_state == "visible", rows, sample_of(rows)))
+        if sample := grid.sample_of(rows):
+            sheets.append(Sheet(sheet.title, sheet.sheet_state == "visible", rows, sample))
     return sheets
 
 

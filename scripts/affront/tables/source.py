@@ -1,7 +1,6 @@
 """From a file's bytes to its text: compression and encoding."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -20,7 +19,10 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is taken
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]  # the first that fits is taken
+BYTE_ORDER_MARK = re.compile(rb"\xff\xfe(\0\0)?|(\0\0)?\xfe\xff")
+# Less the characters that start with DF, which is the ß of “Gruß”.
+UTF_8_CHARACTER = re.compile(rb"[\xc2-\xde][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}")
 BLOCK = 1 << 16
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
@@ -69,21 +71,23 @@ def telling_bytes(file: IO[bytes]) -> bytes:
     sample = next(
         (block for block in iter(lambda: file.read(BLOCK), b"") if not block.isascii()), b""
     )
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return sample[:2]
+    if mark := BYTE_ORDER_MARK.match(sample):
+        return mark[0]
     return sample + re.split(rb"[^\x80-\xbf]", file.read(3))[0]
 
 
 def is_garbled(sample: bytes) -> bool:
     """Windows-1252 reads nearly any bytes: words of accents alone, or UTF-8 with a stray byte."""
     runs = re.findall(rb"[\x80-\xff]+", sample)
-    foreign = (run for run in runs if len(set(run)) > 3 or run.decode(errors="ignore"))
+    foreign = (run for run in runs if len(set(run)) > 3 or UTF_8_CHARACTER.search(run))
     return 2 * sum(map(len, foreign)) > sum(map(len, runs))
 
 
 def as_text_file(binary: IO[bytes], encoding: str) -> TextIO:
+    """`utf-8:replace` means what it does in PYTHONIOENCODING."""
+    name = encoding.removesuffix(":replace")
     try:
-        file = io.TextIOWrapper(binary, encoding, newline="")
+        file = io.TextIOWrapper(binary, name, None if name == encoding else "replace", newline="")
     except LookupError as error:
         raise AffrontError(f"unknown encoding '{encoding}' (--encoding)") from error
     if file.read(1) != "\ufeff":

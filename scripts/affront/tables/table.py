@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain, count, islice
+from typing import TypeVar
 
 import pyarrow as pa
 
@@ -13,11 +14,13 @@ from affront.tables.columns import name_key, post_columns
 __all__ = ["Batch", "Column", "Hints", "Table", "as_text", "concatenated", "name_key", "taken"]
 
 Batch = list[Column]
+T = TypeVar("T")
 
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 8_000_000
 SAMPLE_ROWS = 500
-MOST_COLUMNS = 16_384
+MOST_COLUMNS = 16_384  # as in Excel
+LATE_KEYS = "\0"  # the column for keys that a stream's first records lacked
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Hints:
     sheet: str | None = None
     encoding: str | None = None
     header: bool | None = None
+    prints_records: bool = False  # as JSON Lines, whose keys need not be known beforehand
 
 
 @dataclass
@@ -41,6 +45,7 @@ class Table:
     remarks: list[str] = field(default_factory=list)  # choices made in reading it
     left_out: list[str] = field(default_factory=list)  # what the file has, and a copy would lack
     aliases: dict[str, str] = field(default_factory=dict)  # a column's name, by its path in JSON
+    text: int | None = None  # the position of the posts, if the reader knows it
     numbers: Callable[[], Iterable[int]] = lambda: count(1)  # of the rows, empty ones counted
 
     def position(self, wanted: str, option: str) -> int:
@@ -60,8 +65,8 @@ class Table:
     def text_position(self, wanted: str | None) -> int:
         if wanted is not None:
             return self.position(wanted, "--text")
-        if len(self.names) == 1:
-            return 0
+        if self.text is not None or len(self.names) == 1:
+            return self.text or 0
         batch: Batch = next(self.batches(), [[]] * len(self.names))
         found = post_columns(self.names, [column[:SAMPLE_ROWS] for column in batch])
         if len(found) != 1:
@@ -71,6 +76,12 @@ class Table:
     def listing(self) -> str:
         names = (f"{number} '{name[:60]}'" for number, name in enumerate(self.names[:100], 1))
         return f"The columns are: {', '.join(names)}."
+
+
+def in_batches(rows: Iterator[T], longest: int, width: int) -> Iterator[list[T]]:
+    """Fewer at a time if a row has many characters or cells."""
+    size = max(10, min(BATCH_ROWS, BATCH_CHARACTERS // (longest + 50 * width)))
+    return iter(lambda: list(islice(rows, size)), [])
 
 
 def taken(column: Column, rows: list[int]) -> Column:

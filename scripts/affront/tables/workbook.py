@@ -11,9 +11,9 @@ from typing import Any
 
 from affront.errors import AffrontError
 from affront.tables.cells import Styled, as_cells, spell
-from affront.tables.table import Batch
+from affront.tables.table import MOST_COLUMNS, Batch
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767  # Excel's own limits
+MOST_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's own limits
 LARGEST_EXACT = 10**15  # Excel rounds longer numbers
 FIRST_YEAR = 1900
 WIDEST = 80
@@ -59,7 +59,8 @@ def write_workbook(path: Path, names: Sequence[str], batches: Iterable[Batch]) -
             looks |= {"num_format": number_format} if number_format else {}
             return book.add_format(looks) if looks else None
 
-        def write(row: int, column: int, value: Any, pattern: str | None, link: str | None) -> None:
+        def write(row: int, column: int, cell: Any) -> None:
+            value, pattern, link = cell if isinstance(cell, Styled) else (cell, None, None)
             if link:
                 write_link(sheet, row, column, link)
             looks = style(pattern, bool(link))
@@ -84,10 +85,7 @@ def write_workbook(path: Path, names: Sequence[str], batches: Iterable[Batch]) -
         for number, row in enumerate(chain([names], rows)):
             check_shape(number, len(row))
             for column, cell in enumerate(row):
-                if isinstance(cell, Styled):
-                    write(number, column, cell.value, cell.number_format, cell.link)
-                else:
-                    write(number, column, cell, None, None)
+                write(number, column, cell)
         for column, width in enumerate(widths):
             sheet.set_column(column, column, min(width + 2, WIDEST))
         sheet.freeze_panes(1, 0)

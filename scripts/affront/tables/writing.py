@@ -13,7 +13,7 @@ from affront.errors import AffrontError, unknown
 from affront.files import atomic
 from affront.tables.cells import as_json, as_values
 from affront.tables.parquet import write_parquet
-from affront.tables.table import Batch, Column, as_text
+from affront.tables.table import LATE_KEYS, Batch, Column, as_text
 from affront.tables.workbook import check_shape, write_workbook
 
 PRINTABLE = ("csv", "tsv", "json", "jsonl")
@@ -119,8 +119,10 @@ def write_json(
     before, between, after = ("[\n", ",\n", "") if as_array else ("", "", "\n")
     for batch in batches:
         for row in zip(*map(as_values, batch), strict=True):
-            record = as_json(dict(zip(names, row, strict=True)))
-            file.write(f"{before}{record}{after}".encode(errors="backslashreplace"))
+            record = dict(zip(names, row, strict=True))
+            if late := record.pop(LATE_KEYS, None):
+                record |= {key: value for key, value in late.items() if key not in record}
+            file.write(f"{before}{as_json(record)}{after}".encode(errors="backslashreplace"))
             before = between
         file.flush()
     if as_array:
