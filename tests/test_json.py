@@ -54,6 +54,15 @@ def test_a_reply_is_not_repeated_in_its_parent(tmp_path):
     assert read(path) == [["text", "replies"], [A, "[]"], [B, "[]"], [C, ""]]
 
 
+def test_a_shortened_post_is_scored_from_its_whole_copy(tmp_path):
+    start, trailing = "I will say this only once, my friend:", "I wonder what he meant by that…"
+    records = [
+        {"text": f"{start}… https://x.example/1", "extended": {"full_text": f"{start} {B}"}},
+        {"text": trailing, "quoted": {"text": f"{start} {B}"}},
+    ]
+    assert posts_in(saved(tmp_path, json.dumps(records), "a.json")) == [f"{start} {B}", trailing]
+
+
 def test_two_fields_that_could_be_the_posts_are_asked_about(tmp_path):
     path = saved(tmp_path, json.dumps({"message": "all is well", "data": RECORDS}), "a.json")
     with pytest.raises(AffrontError, match="--text: 'message', 'text'"):

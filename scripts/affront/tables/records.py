@@ -45,7 +45,8 @@ class Rows:
         text = self.texts[0][0] if is_plain and len(self.texts) == 1 else None
         for value in values:
             # The usual record, which is a row as it stands.
-            if type(value) is dict and type(value.get(text)) is str and not has_inside(value, text):
+            post = value.get(text) if type(value) is dict else None
+            if type(post) is str and "…" not in post and not has_inside(value, text):
                 yield value
             else:
                 yield from self.within(value)
@@ -55,6 +56,8 @@ class Rows:
         for place, record, fields in nesting.walk(value):
             latest[place] = fields
             if self.is_post(place, fields):
+                for keys in fields.keys() & self.texts:
+                    fields[keys] = uncut(fields[keys], fields)
                 added = {name: fields[keys] for keys, name in self.names.items() if keys in fields}
                 for name, (above, keys) in self.inherited.items():
                     added[name] = latest.get(above, {}).get(keys)
@@ -63,7 +66,7 @@ class Rows:
         replies = {id(record) for record, _ in found}
         for record, added in found:
             row = without(record, replies) if len(found) > 1 else record
-            self.reshaped |= any(isinstance(row.get(name), list) for name in added)  # pieces
+            self.reshaped |= any(name in row and row[name] is not added[name] for name in added)
             yield row | added
 
     def check_late(self, names: Iterable[str]) -> None:
@@ -79,6 +82,16 @@ class Rows:
                 for root in self.roots
             )
         )
+
+
+def uncut(post: Any, fields: dict[Keys, Any]) -> Any:
+    """Some exports shorten a post to "its start… link", and keep the whole in another field."""
+    if not isinstance(post, str) or "…" not in post[-30:]:
+        return post
+    last_words = post.rpartition("…")[0].rstrip()[-20:]
+    copies = [text for keys, text in fields.items() if names_posts(keys[-1]) and type(text) is str]
+    whole = [text for text in copies if last_words in text and f"{last_words}…" not in text]
+    return max(whole, key=len) if whole and len(last_words) == 20 else post
 
 
 def has_inside(value: Record | list[Any], key: str | None) -> bool:
