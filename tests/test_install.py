@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import labelled
+from affront import train
 from browser import opened
 from installing import Install, installed_wheel
 from running import need
@@ -42,6 +43,33 @@ def test_the_demo(wheel):
     assert "summary.tsv" in (wheel.home / "snakemake.html").read_text()
 
 
+def outcomes(flagged, positive):
+    return {"precision": positive[flagged].mean(), "recall": flagged[positive].mean()}
+
+
+def stated_interval(name, output):
+    ends = re.search(rf"{name} of \S+ \((\S+)% to (\S+)%\)", output).groups()
+    return [float(end) / 100 for end in ends]
+
+
+def test_the_stated_intervals_hold_on_new_posts_as_often_as_they_say(mirror, tmp_path):
+    """One sample cannot test a 95% interval. A true one misses 4 of 20 in under 2% of trials."""
+    posts = pd.read_csv(mirror / "davidson2017/labeled_data.csv")
+    posts["bad"], misses = posts["class"] < 2, []
+    options = {"text": "tweet", "systems": "linear", "min_recall": 0.9, "force": True}
+    for seed in range(1, 21):
+        sample = posts.sample(2000, random_state=seed)
+        trained, rest = (
+            train(sample, "bad", tmp_path / "model", **options),
+            posts.drop(sample.index),
+        )
+        flagged = trained.scorer().predict(rest["tweet"])["label"] == "true"
+        for name, share in outcomes(flagged, rest["bad"]).items():
+            low, high = stated_interval(name, " ".join(trained.findings))
+            misses += [name] * (not low <= share <= high)
+    assert max(misses.count("precision"), misses.count("recall")) < 4
+
+
 def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
     posts = pd.read_csv(mirror / "davidson2017/labeled_data.csv")
     truth = posts["class"].map({0: "remove", 1: "remove", 2: "ok"})
@@ -64,13 +92,8 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
     assert list(scored["id"]) == list(export["id"])
     rest = scored["verdict"].isna()
     flagged, positive = scored["pred_label"][rest] == "remove", truth[rest] == "remove"
-    for name, share in (
-        ("precision", positive[flagged].mean()),
-        ("recall", flagged[positive].mean()),
-    ):
-        low, high = map(float, re.search(rf"{name} of \S+ \((\S+)% to (\S+)%\)", output).groups())
-        print(name, share)
-        assert low <= 100 * share <= high
+    for name, share in outcomes(flagged, positive).items():
+        assert share >= stated_interval(name, output)[0]  # its upper end has a test of its own
     assert flagged[positive].mean() >= 0.9
 
     queue = pd.read_excel(wheel.home / "queue.xlsx")

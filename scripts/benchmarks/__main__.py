@@ -14,6 +14,7 @@ from affront import workflow
 from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
 from benchmarks.posts import write_posts
+from benchmarks.stages import labelled_posts
 from benchmarks.timing import Contender, process, race
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
@@ -131,6 +132,19 @@ def tokenizer(folder: Path) -> Rows:
     return race("tokenize", ours, [("NLTK's TweetTokenizer", theirs, 2)], ROUNDS)
 
 
+def own_labels(folder: Path) -> Rows:
+    """The same steps as jobs show what starting a process for each would cost."""
+    rows = []
+    for count in 1000, 20_000:
+        labelled_posts(folder, count).to_csv(file := folder / f"{count}.csv", index=False)
+        options = "--text", "text", "--label", "a", "-o", folder / "model", "--force"
+        config = f"datasets={{own: {{file: '{file}', text: text, label: a}}}}"
+        jobs = snakemake(folder / "jobs", *OURS, "own", "--forceall", "--config", config)
+        ours = process("-m", "affront", "train", file, *options)
+        rows += race(f"train on {count:,} labels", ours, [("snakemake own", jobs, 1)], ROUNDS)
+    return rows
+
+
 def snakemake(folder: Path, *arguments: object) -> Contender:
     folder.mkdir(exist_ok=True)
     return process("-m", "snakemake", "--cores", 2, *arguments, cwd=folder)
@@ -160,7 +174,20 @@ def crowding(folder: Path) -> Rows:
     return race("too many --cores", crowded, [("as many as there are", usual, 0.91)], 1)
 
 
-ALL = compact, linear, lengths, latency, start, bert, reaching, gru, tokenizer, planning, crowding
+ALL = (
+    compact,
+    linear,
+    lengths,
+    latency,
+    start,
+    bert,
+    reaching,
+    gru,
+    tokenizer,
+    planning,
+    crowding,
+    own_labels,
+)
 BENCHMARKS: dict[str, Callable[[Path], Rows]] = {row.__name__: row for row in ALL}
 
 
