@@ -111,9 +111,10 @@ def test_a_post_scores_the_same_alone_as_in_any_batch(model):
     pd.testing.assert_frame_equal(scorer.predict(texts), alone)
 
 
-def test_the_passage_is_quoted_as_it_was_typed(compact):
+@pytest.mark.parametrize("calm", [CALM, " ".join([CALM] * 4)], ids=["long", "very long"])
+def test_the_passage_is_quoted_as_it_was_typed(compact, calm):
     scored = compact.predict(
-        [f"{CALM} Thanks for nothing, you M0R0N. {CALM}", "Hello"], explain=True
+        [f"{calm} Thanks for nothing, you M0R0N. {calm}", "Hello"], explain=True
     )
     assert scored["passage"].fillna("").tolist() == ["you M0R0N.", ""]
 

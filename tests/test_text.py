@@ -10,7 +10,7 @@ from affront.text import memo
 from affront.text.language import not_english
 from affront.text.noise import jam
 from affront.text.normaliser import normalise
-from affront.text.passages import INTO_PHRASES, INTO_TWEETS, clauses
+from affront.text.passages import clauses, cut
 from affront.text.wordlists import ENGLISH_FILE, OTHERS_FILE, zipf_values
 from affront.text.words import Words
 
@@ -29,11 +29,11 @@ def test_a_one_letter_word_is_doubled_or_dropped():
     assert {jam("a", 100, Random(seed)) for seed in range(20)} == {"", "aa"}
 
 
-@pytest.mark.parametrize("cutting", [INTO_TWEETS, INTO_PHRASES])
+@pytest.mark.parametrize("length", ["tweet", "phrase"])
 @given(st.lists(st.integers(0, 400), max_size=4))
-def test_any_two_neighbouring_words_share_a_passage(cutting, lengths):
+def test_any_two_neighbouring_words_share_a_passage(length, lengths):
     posts = [[f"w{number}" for number in range(length)] for length in lengths]
-    passages, owners = cutting.cut(Words.of([" ".join(post) for post in posts]))
+    passages, owners = cut(length=length, posts=Words.of([" ".join(post) for post in posts]))
     for owner, post in enumerate(posts):
         own = [f" {passage} " for passage in passages.filter(owners == owner).texts().to_pylist()]
         assert own

@@ -22,7 +22,7 @@ from affront.models.reader import Reader
 from affront.tables.table import as_text
 from affront.text.language import not_english
 from affront.text.normaliser import normalise
-from affront.text.passages import clauses
+from affront.text.passages import clauses, pages
 from affront.text.status import STATUSES, readable
 from affront.text.words import Words
 
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 BUNDLED = Path(__file__).with_name("bundled")
 BUNDLED_NAMES = ("compact", "linear")
+MOST_SEARCHED = 12_000  # characters of a post, for its worst clause
 ANY_POST = "hello"  # to see what the model gives
 
 
@@ -173,8 +174,14 @@ class Scorer:
 
     def passages(self, posts: list[str]) -> list[str]:
         """For each post, the clause that scores highest by itself, in the post's own spelling."""
-        candidates = [clauses(post) for post in posts]
-        predicted = self.predict_heads(as_text([clause for post in candidates for clause in post]))
+        # Clauses overlap and share few words, so a very long post is narrowed down first.
+        long = [post for post in posts if len(post) > MOST_SEARCHED]
+        narrowed = dict(zip(long, self.worst(list(map(pages, long))), strict=True)) if long else {}
+        return self.worst([clauses(narrowed.get(post, post)) for post in posts])
+
+    def worst(self, candidates: list[list[str]]) -> list[str]:
+        """For each post, the one of its parts that scores highest."""
+        predicted = self.predict_heads(as_text([part for post in candidates for part in post]))
         found, flagged = self.outputs.columns(predicted)
         badness = np.nan_to_num(found["score"]) + flagged
         by_post = np.split(badness, np.cumsum([len(post) for post in candidates]))

@@ -22,7 +22,7 @@ from affront.text.memo import Memo
 from affront.text.undisguise import ORDINARY, undisguise
 from affront.text.words import Texts, Words, as_arrow
 
-Change = Callable[[pa.Array], Texts]
+Change = Callable[[pa.Array], pa.Array]
 
 HANDLE, LINK = "@user", "url"  # as OLID has them
 
@@ -30,8 +30,6 @@ SPACED = re.compile(r"(?<!['’])\b[A-Za-z](?: [A-Za-z013457]){2,}\b")
 # Looser than those, and so quick to compile, which Arrow does on every call.
 MAY_BE_SPACED = r"\b\w \w \w\b"
 MAY_HAVE_MARKUP = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]"
-
-MANY_BYTES = 24  # beyond one a character: eight emoji, whose names may be too long
 
 # Words that run on from a link, where what follows is not the rest of a path or a query.
 AFTER_LINK = r"""(?:[,!)\]"<>|。、]|\.\.)[^\w\s]{0,3}[^\W\d_]{2}(?![^\s/=&%|]{0,80}+[/=&%|])"""
@@ -57,8 +55,7 @@ REPEATED_MARK = re.compile(r"([^\w\s*])\1{3,}")
 def normalise(texts: Texts) -> Words:
     posts = pc.replace_substring(as_arrow(texts), " &amp; ", " & ")  # most of the markup in tweets
     posts = where_found(f"{MAY_HAVE_MARKUP}|{MAY_BE_SPACED}|{MAY_BE_UNREADABLE}", restore, posts)
-    extra_bytes = pc.binary_length(posts).to_numpy() - pc.utf8_length(posts).to_numpy()
-    words = Words.of(where(pa.array(extra_bytes >= MANY_BYTES), each(thin_emoji), posts))
+    words = Words.of(where(may_be_mostly_emoji(posts), each(thin_emoji), posts))
     readings = read_words(words.distinct)
 
     # Of a run of handles, only the first stays.
@@ -66,6 +63,13 @@ def normalise(texts: Texts) -> Words:
     repeats = np.concatenate([[False], handles[1:] & handles[:-1], [False]])
     repeats[words.starts] = False
     return words.without(repeats[: len(handles)]).rewritten(readings)
+
+
+def may_be_mostly_emoji(posts: pa.Array) -> pa.Array:
+    """An emoji takes three bytes more than a letter. Fewer than this always have room."""
+    characters = pc.utf8_length(posts).to_numpy()
+    emoji = (pc.binary_length(posts).to_numpy() - characters) / 3
+    return pa.array(emoji >= np.maximum(8, characters / 20))
 
 
 def read_words(words: pa.Array) -> pa.Array:
@@ -76,13 +80,13 @@ def read_words(words: pa.Array) -> pa.Array:
 
 
 def each(change: Callable[[str], str]) -> Change:
-    return lambda texts: list(map(change, texts.to_pylist()))
+    return lambda texts: as_arrow(list(map(change, texts.to_pylist())))
 
 
 def where(chosen: pa.Array, change: Change, texts: pa.Array) -> pa.Array:
     if not chosen.true_count:
         return texts
-    return pc.replace_with_mask(texts, chosen, as_arrow(change(texts.filter(chosen))))
+    return pc.replace_with_mask(texts, chosen, change(texts.filter(chosen)))
 
 
 def where_found(pattern: str, change: Change, texts: pa.Array) -> pa.Array:
@@ -90,16 +94,19 @@ def where_found(pattern: str, change: Change, texts: pa.Array) -> pa.Array:
     return where(pc.match_substring_regex(texts, pattern), change, texts)
 
 
-def restore(posts: pa.Array) -> pa.Array:
-    """Sentence by sentence, so that Python does not search the whole of a long post."""
-    split = pc.split_pattern(as_arrow(each(as_written)(posts)), ". ")
-    sentences = where_found(MAY_BE_SPACED, each(partial(SPACED.sub, join_spaced)), split.flatten())
+def in_sentences(pattern: str, change: Callable[[str], str], posts: pa.Array) -> pa.Array:
+    """Change only the sentences that have the pattern: Python is slow to search a long post."""
+    split = pc.split_pattern(posts, ". ")
+    sentences = where_found(pattern, each(change), split.flatten())
     lists = pa.ListArray.from_arrays(split.offsets, sentences)
     return pc.binary_join(lists, pa.scalar(". ", pa.large_string()))
 
 
-def as_written(post: str) -> str:
-    return strip_markup(restore_characters(unescape(unescape(post))))  # exports often escape twice
+def restore(posts: pa.Array) -> pa.Array:
+    posts = each(lambda post: unescape(unescape(post)))(posts)  # exports often escape twice
+    posts = in_sentences(MAY_BE_UNREADABLE, restore_characters, posts)
+    posts = each(strip_markup)(posts)
+    return in_sentences(MAY_BE_SPACED, partial(SPACED.sub, join_spaced), posts)
 
 
 def join_spaced(match: re.Match[str]) -> str:

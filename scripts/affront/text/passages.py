@@ -12,6 +12,7 @@ LONGEST_WHOLE = 400  # characters
 HALF_PASSAGE = re.compile(r"\S.{0,118}(?=\s|$)|\S{120}", re.DOTALL)
 HALF_CLAUSE = re.compile(r"\S.{0,38}(?=\s|$)|\S{40}", re.DOTALL)
 HALF_PHRASE = 7  # words
+PAGE, PAGE_OVERLAP = 4000, 100  # characters
 CLAUSE_END = re.compile(r"(?<=[.,;:!?])\s+|(?<=[。，！？])|\n+")
 
 
@@ -28,6 +29,11 @@ def clauses(post: str) -> list[str]:
     return [
         part for clause in CLAUSE_END.split(post) for part in overlapping(clause, HALF_CLAUSE)
     ] or [post]
+
+
+def pages(post: str) -> list[str]:
+    """Long stretches, which overlap by more than a clause."""
+    return [post[at : at + PAGE + PAGE_OVERLAP] for at in range(0, len(post), PAGE)]
 
 
 def tweets(posts: Words) -> tuple[Words, np.ndarray]:
