@@ -12,6 +12,7 @@ from affront.text.wordlists import ENGLISH_FILE, zipf_values
 LONGEST_WORD = 20
 # Short strings are all "words" of some kind, so they have to be common ones to count as pieces.
 RAREST_PIECE = {1: 7.0, 2: 5.3, 3: 3.9}
+ANY_WORD = 1.0
 UNKNOWN_LETTER_COST = 4.0
 
 # The words that people mask or clip. Masks are read as one of these first: c**t is not "cost".
@@ -55,6 +56,12 @@ def pieces_from(head: str) -> tuple[list[tuple[int, float]], dict[str, list[int]
 
 
 PIECES_FROM = Memo(pieces_from)
+
+
+def ends_in_a_word(letters: str) -> bool:
+    """A quick test that most names and codes fail, and that spares them `segment`."""
+    known, lengths = frequencies(), range(1, min(len(letters), LONGEST_WORD) + 1)
+    return any(known.get(letters[-n:], 0) >= RAREST_PIECE.get(n, ANY_WORD) for n in lengths)
 
 
 def segment(letters: str) -> tuple[list[str], bool]:

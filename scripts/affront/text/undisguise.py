@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from anyascii import anyascii
 
-from affront.text.english import LONGEST_WORD, PROFANITY, frequencies, segment, zipf
+from affront.text.english import LONGEST_WORD, PROFANITY, ends_in_a_word, frequencies, segment, zipf
 
 LONGEST = 60
 MOST_READINGS = 64
@@ -131,7 +131,7 @@ def mend(word: str, may_split: bool) -> str:
     best = commonest(typos(word)) if len(word) <= LONGEST_WORD + 1 else None
     if best and zipf(best) >= zipf(word) + TYPO_MARGIN:
         return best
-    if may_split and len(word) >= 7 and not zipf(word):
+    if may_split and len(word) >= 7 and not zipf(word) and ends_in_a_word(word):
         pieces, all_known = segment(word)
         # Any long word can be spelt out of scraps, so the pieces have to be fair words.
         if all_known and min(map(zipf, pieces)) > ORDINARY + 0.5 and len(word) > 3 * len(pieces):
