@@ -176,6 +176,7 @@ def test_the_command_refuses_in_one_line(tmp_path, out):
 
 def test_force_replaces_only_what_affront_wrote(out):
     train(posts(), "verdict", out, systems="head")
+    assert (out / "base/network.onnx").stat().st_nlink == 1  # or editing it would edit the package
     kept = {"notes.txt": "mine", ".hidden": "mine", "base/mine.txt": "mine", "in.csv": "mine"}
     for name, content in kept.items():
         (out / name).write_text(content)

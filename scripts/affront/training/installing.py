@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from affront.errors import AffrontError
-from affront.files import files_in
+from affront.files import atomic, files_in
 from affront.models.folder import MANIFEST, checksum, read_manifest
 
 
@@ -37,22 +37,24 @@ def check_free(path: Path, ours: set[Path]) -> None:
 
 
 def install(model: Path, out: Path, force: bool) -> None:
-    """Move `model` to `out`. The manifest goes last: until then, the folder is known as damaged."""
+    """Copy `model`, whose files may be hard links into the package or a cache.
+
+    The manifest goes last, so a folder that is half replaced is known as damaged.
+    """
     ours = replaceable_files(out, force)
     if not out.exists():
-        shutil.move(model, out)
+        with atomic(out) as draft:
+            shutil.copytree(model, draft, copy_function=shutil.copyfile)
         return
-    moves = {file: out / file.relative_to(model) for file in files_in(model)}
-    for file, target in moves.items():
+    copies = {file: out / file.relative_to(model) for file in files_in(model)}
+    for file, target in copies.items():
         if not (target.is_file() and checksum(target) == checksum(file)):  # a stopped run's
             check_free(target, ours)
-    for stale in ours - set(moves.values()):
+    for stale in ours - set(copies.values()):
         stale.unlink()
         for folder in stale.relative_to(out).parents[:-1]:
             with suppress(OSError):  # it still holds something
                 (out / folder).rmdir()
-    for file in sorted(moves, key=lambda file: file == model / MANIFEST):
-        moves[file].parent.mkdir(parents=True, exist_ok=True)
-        if moves[file] in ours and file.stat().st_nlink == 1:  # a hard link's mode is shared
-            shutil.copymode(moves[file], file)
-        shutil.move(file, moves[file])
+    for file in sorted(copies, key=lambda file: file == model / MANIFEST):
+        with atomic(copies[file]) as draft:
+            shutil.copyfile(file, draft)
