@@ -77,13 +77,14 @@ def test_statuses(model):
         pd.NA,
         " \u200b",
         "#DIV/0!",
+        "[deleted]",
         "x " * 100_001,
         "Das ist wirklich eine dumme Idee",
         "ok",
     ]
     scored = Scorer.load(model).predict(texts)
-    assert list(scored["status"]) == ["empty"] * 5 + ["too_long", "not_english", "ok"]
-    assert list(scored["label"].isna()) == list(scored["score"].isna()) == [True] * 6 + [False] * 2
+    assert list(scored["status"]) == ["empty"] * 6 + ["too_long", "not_english", "ok"]
+    assert list(scored["label"].isna()) == list(scored["score"].isna()) == [True] * 7 + [False] * 2
 
 
 @pytest.mark.parametrize("texts", ["one post", [], [""], iter(["a", "b"]), np.array(["a"]), [42]])
