@@ -70,7 +70,8 @@ def test_other_peoples_scores_and_labels_need_no_posts_and_are_tested_in_pairs()
 
 
 def test_a_row_that_one_system_lacks_is_left_out_for_all():
-    table = TABLE.assign(theirs=TABLE["abuse"].where(TABLE.index > 9))
+    table = TABLE.assign(theirs=TABLE["abuse"].astype(object).where(TABLE.index > 9))
+    table.loc[0, "theirs"] = "NA"
     table.loc[[20, 21], "comment"], table.loc[30, "verdict"] = " ", None
     result = evaluate(table, "verdict", model="linear", predictions="theirs")
     assert list(result.scores["posts"]) == [187, 187]
@@ -112,6 +113,7 @@ def test_each_label_column_meets_its_own_head(tmp_path):
         (TABLE.replace({"ok": "Acceptable", "remove": "Not acceptable"}), {}, "--positive"),
         (TABLE.assign(verdict="Not acceptable"), {}, "--positive"),
         (TABLE, {"positive": "delete"}, "none of the labels"),
+        (TABLE.assign(x=[0.5] * 199 + ["high"]), {"predictions": "x"}, "scores, and 'high'"),
         (TABLE, {"predictions": "week"}, "give --threshold"),
         (TABLE.assign(x=list("xy") * 100), {"predictions": "x"}, "which label of 'x'"),
         (posts(600).assign(week=range(600)), {"by": "week"}, "the limit is 500"),

@@ -154,7 +154,7 @@ def test_a_download_killed_in_the_middle_of_its_write(tmp_path, mirror):
         job = subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"AFFRONT_MIRROR": ""})
         wait_for(
             lambda: any(
-                file.stat().st_size for file in tmp_path.glob("results/downloads/olid/.*/*")
+                file.stat().st_size for file in tmp_path.glob("results/downloads/olid/.*/*/*")
             )
         )
         job.send_signal(signal.SIGKILL)

@@ -12,7 +12,7 @@ from affront.training.splitting import assign_folds
 
 
 def test_labels_are_tidied_and_blanks_are_unlabelled():
-    cells = pd.Series(["ok", "OK ", "ok", "1", "1.0", "1", "", " ", "#N/A"])
+    cells = pd.Series(["ok", "OK. ", "ok", "1", "1.0", "1", "", " ", "#N/A"])
     assert list(tidied(cells).fillna("-")) == ["ok"] * 3 + ["1"] * 3 + ["-"] * 3
 
 

@@ -113,9 +113,7 @@ class Scoring:
         return names, iter([[*(batch[at] for at in kept), *map(columns.get, added), blank]])
 
     def row_numbers(self, rows: list[int]) -> list[int]:
-        """As the user counts them: from 1, and with any empty rows."""
-        dropped_any = self.statuses.total() < self.table.rows
-        numbers, wanted = self.table.numbers() if dropped_any else count(1), set(rows)
+        numbers, wanted = self.table.row_numbers(self.statuses.total()), set(rows)
         pairs = zip(range(max(rows, default=-1) + 1), numbers, strict=False)
         found = {row: number for row, number in pairs if row in wanted}
         return [found[row] for row in rows]

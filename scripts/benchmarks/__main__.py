@@ -135,7 +135,7 @@ def tokenizer(folder: Path) -> Rows:
 def own_labels(folder: Path) -> Rows:
     """The same steps as jobs show what starting a process for each would cost."""
     rows = []
-    for count in 1000, 20_000:
+    for count in 1000, 10_000:
         labelled_posts(folder, count).to_csv(file := folder / f"{count}.csv", index=False)
         options = "--text", "text", "--label", "a", "-o", folder / "model", "--force"
         config = f"datasets={{own: {{file: '{file}', text: text, label: a}}}}"

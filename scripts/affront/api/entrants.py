@@ -93,7 +93,10 @@ def from_column(
         return Entrant(Head(name, found), Predictions(values.to_numpy(object)), known, True)
 
     numbers = labels.as_numbers(values).to_numpy(float)
-    if np.isfinite(numbers[known]).all():
+    if 2 * np.isfinite(numbers).sum() > known.sum():
+        known = known & ~values.isin(labels.matching(found, list(labels.PERHAPS_BLANK))).to_numpy()
+        if len(odd := values[known & ~np.isfinite(numbers)]):
+            raise AffrontError(f"'{name}' (--predictions) has scores, and '{odd.iloc[0][:40]}'")
         low, high = np.nanmin(numbers), np.nanmax(numbers)
         if threshold is None and not 0 <= low <= high <= 1:
             raise AffrontError(

@@ -13,7 +13,7 @@ from affront.models.classes import TRAINED_BY, module_of
 from affront.models.manifest import Recipe
 from affront.models.views import open_view
 from affront.papers.ltl_ude.combining import combine
-from affront.provenance import commit
+from affront.provenance import commit, job_threads
 from affront.training.cross_validation import Tables, cross_validate, with_paraphrases
 from affront.training.fitting import Viewed
 from affront.training.labelled_posts import LabelledPosts
@@ -75,11 +75,19 @@ class Trials:
             with complete_install(run.system):
                 files = self.materials.of(run)
                 viewed = self.viewed(recipe, files["view"])
-            # A light system's matrices are so small that more threads only wait for each other.
-            is_light = self.plan.catalogue.trained(run.system).cost == "light"
+            # A light system's matrices are too small to share out, so its folds run side by side.
+            # A user's own class may not be safe in threads.
+            row = self.plan.catalogue.trained(run.system)
+            is_light = row.cost == "light" and row.model in TRAINED_BY
             with threadpool_limits(1 if is_light else None, "blas"):
                 tables[run.system] = cross_validate(
-                    manifest, self.data, viewed, files, out, lambda: progress(next(steps), total)
+                    manifest,
+                    self.data,
+                    viewed,
+                    files,
+                    out,
+                    advance=lambda: progress(next(steps), total),
+                    threads=job_threads() if is_light else 1,
                 )
         return tables
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, islice
 from typing import Self
 
 import numpy as np
 
 RESAMPLES = 4000
 BLOCK = 1000  # posts; larger splits are resampled block by block, in bounded memory
+BLOCKS_AT_ONCE = 32  # in one product, since reading the draws takes longer than multiplying
 
 
 @lru_cache(16)
@@ -26,11 +28,13 @@ def totals(values: np.ndarray) -> np.ndarray:
     """Each resample's column sums of a matrix that has one row for each post."""
     blocks = -(-len(values) // BLOCK)
     rng, sums = np.random.default_rng(0), np.zeros((1 + RESAMPLES, values.shape[1]), np.float32)
-    for block in range(blocks):
-        # A block takes every nth post, so that a sorted file does not make the blocks into strata.
-        part = values[block::blocks].astype(np.float32)
-        # The blocks share their draws, each in an order of its own, so they are still independent.
-        sums += (block_weights(len(part)) @ part)[np.append(0, 1 + rng.permutation(RESAMPLES))]
+    # A block takes every nth post, so that a sorted file does not make the blocks into strata.
+    parts = (values[block::blocks].astype(np.float32) for block in range(blocks))
+    for size, alike in groupby(parts, len):
+        while some := list(islice(alike, BLOCKS_AT_ONCE)):
+            # Blocks share their draws, each in an order of its own, so they are still independent.
+            for drawn in np.hsplit(block_weights(size) @ np.hstack(some), len(some)):
+                sums += drawn[np.append(0, 1 + rng.permutation(RESAMPLES))]
     return sums
 
 

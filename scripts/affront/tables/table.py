@@ -73,6 +73,10 @@ class Table:
             raise AffrontError(f"say which column has the posts, with --text. {self.listing()}")
         return found[0]
 
+    def row_numbers(self, read: int) -> Iterable[int]:
+        """Of the rows that were read, as the user counts them: from 1, with any empty ones."""
+        return islice(self.numbers() if read < self.rows else count(1), read)
+
     def listing(self) -> str:
         names = (f"{number} '{name[:60]}'" for number, name in enumerate(self.names[:100], 1))
         return f"The columns are: {', '.join(names)}."

@@ -2,10 +2,12 @@
 
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from msgspec.structs import replace
 
 from affront.corpora.parts import content_digest
@@ -34,20 +36,26 @@ def cross_validate(
     files: Mapping[str, Sequence[Path]],
     model: Path,
     advance: Callable[[], None] = lambda: None,
+    threads: int = 1,
 ) -> Tables:
     """Save a model of all the training posts as `model`. It predicts those that are in no fold.
 
-    Each finished fold is kept beside it, under a digest of all that went into it.
+    With several `threads`, so many models are fitted at once. Each finished fold is kept beside
+    it, under a digest of all that went into it.
     """
     manifest = replace(manifest, heads=data.facts.heads)
     train, originals = viewed.rows[viewed.rows["split"] == "train"], viewed.rows[: len(data.posts)]
-    found = []
-    for fold in sorted(set(train["fold"]) - {NEVER_HELD_OUT}):
+
+    def fit_fold(fold: int) -> Tables:
         training = Training(manifest, viewed.only(train[train["fold"] != fold]), files=files)
         held = viewed.only(originals[originals["fold"] == fold])
-        found.append(predict_fold(training, held, model.with_name(f".fold{fold}")))
+        tables = predict_fold(training, held, model.with_name(f".fold{fold}"))
         advance()
-    Training(manifest, viewed.only(train), files=files).save(model)
+        return tables
+
+    jobs = [partial(fit_fold, fold) for fold in sorted(set(train["fold"]) - {NEVER_HELD_OUT})]
+    final_fit = partial(Training(manifest, viewed.only(train), files=files).save, model)
+    *found, _ = Parallel(threads, prefer="threads")(delayed(job)() for job in (*jobs, final_fit))
     if len(others := originals[originals["split"] != "train"]):
         final = open_model(model, trust=[manifest.recipe.model])
         found.append(predict(final, viewed.only(others), manifest))

@@ -41,10 +41,10 @@ BOOLEANS = {"true": ("yes", "on"), "false": ("no", "off")}
 
 
 def label_key(label: object) -> str:
-    """ "OK " and "ok" are one label, and so are 1 and 1.0. A spreadsheet's error is a blank."""
+    """ "OK " and "ok." are one label, and so are 1 and 1.0. A spreadsheet's error is a blank."""
     if re.match(SPREADSHEET_ERROR, str(label)):
         return ""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", name_key(str(label)))
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", name_key(str(label)).removesuffix("."))
 
 
 def tidied(cells: pd.Series) -> pd.Series:

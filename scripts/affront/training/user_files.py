@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
@@ -82,7 +81,7 @@ def read_one(
             )
             for batch in table.batches()
         ]
-        numbers = list(islice(table.numbers(), sum(map(len, batches))))
+        numbers = list(table.row_numbers(sum(map(len, batches))))
     if not sum(map(len, batches)):
         raise AffrontError(f"{name} has no rows")
     for key, column in columns.items():
@@ -91,7 +90,7 @@ def read_one(
     rows = pa.Table.from_batches(batches).to_pandas()
     return UserRows(
         rows.assign(file=name, row=numbers),
-        {key: table.names[at] for key, at in positions.items()},
+        {key: table.names[at].strip() for key, at in positions.items()},
         [f"In {name}, affront {remark}." for remark in table.remarks],
     )
 
