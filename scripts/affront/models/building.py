@@ -26,6 +26,8 @@ def find_class(model: str, classes: dict[str, str] = TRAINED_BY) -> Any:
         raise AffrontError(f"cannot import the model class '{model}': {error}") from error
     finally:
         sys.path.remove(here)
+    if here not in sys.path:
+        sys.path.append(here)  # for what the class imports later
     if not (isinstance(found, type) and issubclass(found, Model)):
         raise AffrontError(f"'{model}' is not a subclass of affront.models.base.Model")
     return found

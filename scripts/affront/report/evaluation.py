@@ -14,6 +14,7 @@ from affront.evaluation.contest import Contest
 from affront.evaluation.paired import paired_tests
 from affront.files import write_text
 from affront.report.page import LONGEST_QUOTE, heading, render, with_intervals
+from affront.report.tables import P_VALUES
 from affront.tables.writing import Writer
 
 PAGE, TITLE = "report.html", "Models on your labels"
@@ -83,7 +84,8 @@ class Evaluation:
             if name not in tables:
                 (folder / file).unlink(missing_ok=True)  # an earlier evaluation's
                 continue
-            columns = [pa.array(column) for _, column in tables[name].round(6).items()]
+            decimals = {column: 6 for column in tables[name] if column not in P_VALUES}
+            columns = [pa.array(column) for _, column in tables[name].round(decimals).items()]
             Writer(folder / file).write(list(tables[name]), [columns])
         tables |= {
             name: with_intervals(tables[name]) for name in ("scores", "by") if name in tables

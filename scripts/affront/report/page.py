@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from affront.report.tables import DECIMALS
+from affront.report.tables import DECIMALS, P_VALUES, p_value
 
 DATA_FILES = ("templates/*",)
 LONGEST_QUOTE = 400  # characters of a post
@@ -31,8 +31,8 @@ def heading(column: str) -> str:
 def cell(value: Any, column: str = "") -> str:
     if pd.isna(value):
         return ""
-    if column in ("p", "p_holm") and value < 10**-DECIMALS:
-        return f"<{10**-DECIMALS}"
+    if column in P_VALUES:
+        return p_value(value)
     if column == "threshold":  # in full, so that it can be given to --threshold
         return f"{value:.6f}".rstrip("0").ljust(DECIMALS + 2, "0")
     return f"{value:.{DECIMALS}f}" if isinstance(value, float) else str(value)
