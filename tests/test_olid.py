@@ -91,7 +91,7 @@ def test_the_published_report_is_rebuilt_from_its_predictions_without_training(t
 def test_the_published_report_in_a_browser(width):
     with opened(PUBLISHED / "report.html", width) as page:
         assert page.locator("#table-papers tbody tr").count() == 31
-        assert page.locator("#table-claims tbody tr").count() == 11
+        assert page.locator("#table-claims tbody tr").count() == 12
 
 
 def test_the_readmes_figures_are_the_published_ones():

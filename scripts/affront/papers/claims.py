@@ -52,6 +52,7 @@ def flags_more(gold: str, pattern: str, words: str) -> Measure:
 CLAIMS: dict[str, Measure] = {
     "The SVM beats BERT on dev": beats("a", "dev", "svm", "bert"),
     "Back-translation hurts": beats("a", "dev", "bert", "bert-trans"),
+    "Back-translation hurts, with three epochs": beats("a", "dev", "bert", "bert-trans-long"),
     "The ensemble helps the SVM": beats("a", "test", "ensemble", "svm"),
     "The ensemble helps BERT": beats("a", "test", "ensemble", "bert"),
     "More data would add little": little_gain,

@@ -76,6 +76,7 @@ SYSTEMS: dict[str, System] = {
     "bert": FINE_TUNED,
     # One pass over four versions of each post: about as many steps as bert's three over one.
     "bert-trans": changed(FINE_TUNED, {"paraphrases": list(PIVOTS), "epochs": 1}, tasks=("a",)),
+    "bert-trans-long": changed(FINE_TUNED, {"paraphrases": list(PIVOTS)}, tasks=("a",)),
     "ensemble": Combined(
         tasks=("a",), members=("bert", "svm", "logreg"), settings={"rule": "majority"}
     ),
