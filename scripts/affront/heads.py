@@ -20,3 +20,4 @@ class Head(Struct, frozen=True):
     under: Condition | None = None  # it applies only to posts that another head gives this label
     column: str | None = None  # its name in scored output, where the model has several heads
     pooling: Literal["max", "mean"] = "mean"  # over a long post's passages: the worst one, or all
+    category: bool = False  # a kind of harm, scored beside the first head, on its own worst passage

@@ -72,7 +72,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
 
     # How it reads a post.
     passages: Passages | None = None  # None: the model takes it whole
-    quotes: Literal["own_words"] = "own_words"  # quoted text counts as the author's
+    quotes: Literal["own_words", "apart"] = "own_words"  # whether quoted text is the author's
 
     # Each file's checksum.
     files: dict[str, str] = {}

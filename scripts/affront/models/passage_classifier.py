@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from affront.files import read_json
+from affront.heads import Head
 from affront.models.base import MultiHead, Posts, Predictions, softmax
 from affront.text.normaliser import normalise
 from affront.text.passages import cut
@@ -34,11 +35,6 @@ class PassageClassifier(MultiHead):
         ends = np.cumsum(self.class_counts)
         return [slice(end - count, end) for end, count in zip(ends, self.class_counts, strict=True)]
 
-    @property
-    def positive_columns(self) -> list[int]:
-        """Those of the first head's labels that call for review."""
-        return [self.labels.index(label) for label in self.heads[0].positive]
-
     def cut(self, posts: Words) -> tuple[Words, np.ndarray]:
         """The passages, and for each the number of its post."""
         return cut(posts, self.passages.length) if self.passages else (posts, np.arange(len(posts)))
@@ -48,26 +44,34 @@ class PassageClassifier(MultiHead):
         passages, owners = self.cut(posts)
         return self.pool(self.logits(passages).astype(np.float64), owners)
 
-    def log_odds(self, logits: np.ndarray) -> np.ndarray:
-        """Of the first head's likeliest positive label against its likeliest other."""
-        first, positive = logits[:, self.columns[0]], self.positive_columns
-        return first[:, positive].max(axis=1) - np.delete(first, positive, axis=1).max(axis=1)
+    def log_odds(self, logits: np.ndarray, head: int = 0) -> np.ndarray:
+        """Of a head's likeliest positive label against its likeliest other."""
+        own, positive = logits[:, self.columns[head]], positive_labels(self.heads[head])
+        return own[:, positive].max(axis=1) - own[:, ~positive].max(axis=1)
 
     def pool(self, logits: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        """From passages to posts, as the first head says. Other heads read the same passages."""
+        """From passages to posts. Any head but a category reads the same ones as the first."""
         if self.passages is None:
             return logits
-        if self.heads[0].pooling == "mean":
-            return mean_by_owner(logits, owners)
-        counts, odds = np.bincount(owners), self.log_odds(logits)
-        highest, rows = np.full(len(counts), -np.inf), np.zeros(len(counts), int)
+        by_mean = self.heads[0].pooling == "mean"
+        pooled = mean_by_owner(logits, owners) if by_mean else logits[self.worst(logits, owners)]
+        doublings = np.log2(np.bincount(owners))
+        discounts = np.minimum(self.passages.discount * doublings, self.passages.max_discount)
+        for at, (head, columns) in enumerate(zip(self.heads, self.columns, strict=True)):
+            if head.category:
+                pooled[:, columns] = logits[self.worst(logits, owners, at), columns]
+            if head.category or not (at or by_mean):
+                pooled[:, columns] -= discounts[:, None] * positive_labels(head)
+        return pooled
+
+    def worst(self, logits: np.ndarray, owners: np.ndarray, head: int = 0) -> np.ndarray:
+        """For each post, the number of the passage that a head finds worst."""
+        posts, odds = owners.max(initial=-1) + 1, self.log_odds(logits, head)
+        highest, rows = np.full(posts, -np.inf), np.zeros(posts, int)
         np.maximum.at(highest, owners, odds)
         candidates = np.flatnonzero(odds == highest[owners])
         np.maximum.at(rows, owners[candidates], candidates)
-        discounts = np.minimum(self.passages.discount * np.log2(counts), self.passages.max_discount)
-        worst = logits[rows]
-        worst[:, self.positive_columns] -= discounts[:, None]
-        return worst
+        return rows
 
     def predict_normalised(self, posts: Words) -> dict[str, Predictions]:
         logits = self.read(posts) * self.scale + self.bias
@@ -85,6 +89,10 @@ class PassageClassifier(MultiHead):
         fitted = read_json(folder / CALIBRATION)
         for name, key in CALIBRATION_KEYS.items():
             setattr(self, name, np.array(fitted[key]))
+
+
+def positive_labels(head: Head) -> np.ndarray:
+    return np.array([label in head.positive for label in head.labels])
 
 
 def mean_by_owner(values: np.ndarray, owners: np.ndarray) -> np.ndarray:
