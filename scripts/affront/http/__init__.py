@@ -1,0 +1,1 @@
+"""What `affront serve` and `affront review` share as HTTP servers."""
