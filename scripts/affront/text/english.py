@@ -9,6 +9,7 @@ from operator import itemgetter
 from affront.text.memo import Memo
 from affront.text.wordlists import ENGLISH_FILE, zipf_values
 
+ENGLISH = 4.3  # a post whose words average this is English; the usual one averages 5.4
 LONGEST_WORD = 20
 # Short strings are all "words" of some kind, so they have to be common ones to count as pieces.
 RAREST_PIECE = {1: 7.0, 2: 5.3, 3: 3.9}

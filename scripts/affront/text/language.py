@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pyarrow.compute as pc
 
-from affront.text.english import zipf
+from affront.text.english import ENGLISH, zipf
 from affront.text.memo import Memo
 from affront.text.normaliser import HANDLE, LINK
 from affront.text.wordlists import OTHERS_FILE, zipf_values
@@ -19,7 +19,6 @@ PUNCTUATION = ".,!?:;\"'()[]-¿¡"
 LONGEST_WORD = 50
 
 # All on the Zipf scale, which is logarithmic.
-ENGLISH = 4.3  # a post whose words average this is English; the usual one averages 5.4
 UNLISTED = 3.0  # other languages' words are listed down to 4, and any rarer one counts as this
 MARGIN = 2.0  # by which English has to lose
 # In a language with no list, every word counts alike. Names and slang look like that too.

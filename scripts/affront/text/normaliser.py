@@ -6,6 +6,7 @@ markup, or letters that are garbled, styled or spaced out, are also handled whol
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from string import ascii_lowercase
 
@@ -17,9 +18,10 @@ from affront.text.characters import MAY_BE_UNREADABLE, plain_characters, restore
 from affront.text.emojis import thin_emoji
 from affront.text.english import segment, zipf
 from affront.text.entities import unescape
+from affront.text.false_friends import settle
 from affront.text.markup import strip_markup
 from affront.text.memo import Memo
-from affront.text.undisguise import ORDINARY, undisguise
+from affront.text.undisguise import ORDINARY, as_english, undisguise
 from affront.text.words import Texts, Words, as_arrow
 
 Change = Callable[[pa.Array], pa.Array]
@@ -33,11 +35,16 @@ MAY_HAVE_MARKUP = r"&#?\w+;|</?\w+[ />]|\[/?\w+[\]=]"
 
 # Words that run on from a link, where what follows is not the rest of a path or a query.
 AFTER_LINK = r"""(?:[,!)\]"<>|。、]|\.\.)[^\w\s]{0,3}[^\W\d_]{2}(?![^\s/=&%|]{0,80}+[/=&%|])"""
-UNSPACED = "\u3040-\u9fff"  # Chinese and Japanese put no space after a link or a handle
+# Chinese, Japanese and Korean put no space after a link or a handle.
+UNSPACED = "\u3040-\u9fff\uac00-\ud7a3"
+# Python's \w leaves out the vowel signs of Arabic, of India's scripts and of Thai.
+LETTER = r"[\w\u064b-\u065f\u0670\u0900-\u0963\u0971-\u0e4e]"
+LONGEST_NAME = 4  # in those scripts; what is longer may have run on into the sentence
 PIECE = re.compile(
     rf"(?P<link>(?:https?://|\bwww\.)(?:(?!{AFTER_LINK}|(?<=[A-Za-z0-9])[{UNSPACED}])\S)+)"
-    rf"|(?<![\w*$])(?P<handle>@@?(?:[A-Za-z0-9_]++(?=[{UNSPACED}])|\w+))"
-    r"|(?<!\w)#(?P<tag>[^\W\d]\w*)"
+    rf"|(?<![\w*$])(?P<handle>@@?(?:[A-Za-z0-9_]++(?=[{UNSPACED}])"
+    rf"|(?=[{UNSPACED}]{{{LONGEST_NAME + 1}}})|{LETTER}+))"
+    rf"|(?<!\w)#(?P<tag>[^\W\d]{LETTER}*)"
     r"|(?P<word>(?<![^\W_])[^\W_](?:[._-][^\W_]){2,}(?![^\W_])"
     r"|\$?[^\W_]++(?:[*@$!]{1,8}[^\W_]++)*+(?:[*$]{1,8})?)"
 )
@@ -62,7 +69,8 @@ def normalise(texts: Texts) -> Words:
     handles = pc.equal(readings, HANDLE).to_numpy(zero_copy_only=False)[words.indices]
     repeats = np.concatenate([[False], handles[1:] & handles[:-1], [False]])
     repeats[words.starts] = False
-    return words.without(repeats[: len(handles)]).rewritten(readings)
+    words = settle(replace(words, distinct=readings).without(repeats[: len(handles)]))
+    return words.rewritten(words.distinct)
 
 
 def may_be_mostly_emoji(posts: pa.Array) -> pa.Array:
@@ -113,7 +121,7 @@ def join_spaced(match: re.Match[str]) -> str:
     letters = match[0].replace(" ", "").lower()
     if letters in ascii_lowercase:
         return match[0]
-    if zipf(word := undisguise(letters)) > ORDINARY:
+    if zipf(word := as_english(letters)) > ORDINARY:
         return word
     pieces, all_known = segment(letters)
     # A scale or a list of grades stays as it is. A longer run is words, if with a name among them.
@@ -123,7 +131,7 @@ def join_spaced(match: re.Match[str]) -> str:
 def read_word(word: str) -> str:
     """What one stretch of non-space stands for: any number of words."""
     if not (word.isascii() and word.isprintable()):
-        word = plain_characters(word)
+        word = plain_characters(word).replace("İ", "I")  # whose lower case would keep a loose dot
     if word.isalpha():
         return undisguise(word)
     if MAY_HAVE_MARKDOWN.search(word):

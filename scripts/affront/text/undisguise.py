@@ -1,4 +1,4 @@
-"""Reading one disguised word. A reading counts only if it is English and the typed word is not."""
+"""Reading one disguised word. A reading counts only if it is a word and the typed one is not."""
 
 import re
 from collections import defaultdict
@@ -9,6 +9,8 @@ from itertools import islice, product
 from anyascii import anyascii
 
 from affront.text.english import LONGEST_WORD, PROFANITY, ends_in_a_word, frequencies, segment, zipf
+from affront.text.false_friends import either
+from affront.text.wordlists import false_friends
 
 LONGEST = 60
 MOST_READINGS = 64
@@ -20,11 +22,20 @@ LOOK_ALIKES = str.maketrans(
     "аеіјкорѕсухԁԛԝһАВЕІЈКМНОРЅСТУХαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧɡ",
     "aeijkopscyxdqwhABEIJKMHOPSCTYXaeikvoptuxABEZHIKMNOPTYXg",
 )
+ALPHABETS = {  # a word in each, and the way back to it from Latin look-alikes
+    re.compile("[а-яё]+"): str.maketrans("aekopcyxABEKMHOPCTYX", "аекорсухАВЕКМНОРСТУХ"),
+    re.compile("[ά-ώ]+"): str.maketrans("aeikvoptuxABEZHIKMNOPTYX", "αεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧ"),
+}
+# What other languages mask, where English may fit too: h*re is "hure" in German.
+FOREIGN_PROFANITY = """
+puta putas puto pute putes putain merde merda mierda salope connard porra caralho foda joder cazzo
+stronzo troia arsch arschloch scheisse fotze hure hoer kanker kurwa chuj lort orospu chutiya
+""".split()  # noqa: SIM905
 LEET = str.maketrans("03457@$!", "oeastasi")  # and 1, which is i or l
 # Roads, seats, postcodes and amounts: A55, 5H17, 4SS, 10s, 100K.
 CODE = re.compile(
     r"[A-Z]{1,2}\d+|\d+[A-Z]\d{2,}|[1-9][A-Z]{2}|\d{2,}[A-Z]"
-    r"|\$?\d+(?:st|nd|rd|th|am|pm|bn|[a-z])?|\$\D*",
+    r"|\$?\d+(?:st|nd|rd|th|er|ro|am|pm|bn|[a-z])?|\$\D*",
     re.ASCII,
 )
 LATIN = re.compile("[a-z]")
@@ -35,19 +46,50 @@ CLIPPED = {word[:at] + word[at + 1 :]: word for word in PROFANITY for at in rang
 
 
 def undisguise(typed: str, in_hashtag: bool = False) -> str:
-    """The word, or the words run together, that `typed` stands for, in lower case."""
+    """The word, or the words run together, that `typed` stands for, in lower case.
+
+    A word of another language gets both readings, for `false_friends.settle` to choose from.
+    """
+    word, reading = typed.lower(), as_english(typed, in_hashtag)
+    if not word.isascii() and LATIN.search(word) and (native := in_own_alphabet(typed)):
+        is_rare = zipf(reading) <= ORDINARY + 1
+        if not reading.isascii() or (is_rare and native in false_friends()):
+            return native
+    if "*" in word and reading not in PROFANITY and (oath := foreign_oath(word)):
+        return either(oath, reading)
+    return either(word, reading) if reading != word and word in false_friends() else reading
+
+
+def foreign_oath(mask: str) -> str | None:
+    for word in FOREIGN_PROFANITY:
+        if len(word) == len(mask) and all(mask[at] in ("*", word[at]) for at in range(len(word))):
+            return word
+    return None
+
+
+def in_own_alphabet(typed: str) -> str | None:
+    """A Russian or Greek word, if that is what its Latin letters would complete."""
+    for alphabet, from_latin in ALPHABETS.items():
+        if alphabet.search(typed.lower()):
+            word = typed.translate(from_latin).lower()
+            return word if alphabet.fullmatch(word) else None
+    return None
+
+
+def as_english(typed: str, in_hashtag: bool = False) -> str:
+    """The reading if there were no other language. It is English, or the word as it was typed."""
     word = typed.lower()
     if len(word) > LONGEST:
         return STRETCH.sub(r"\1\1", word)
     if len(word) < 3 or (word.isalpha() and zipf(word) >= ORDINARY):
         return word
     if DOTTED.fullmatch(word) and not word[::2].isdigit():
-        return undisguise(typed[::2])
+        return as_english(typed[::2])
     if not word.isascii():
         latin = typed.translate(LOOK_ALIKES).lower()
         if LATIN.search(word):
             if latin != word and latin.isascii():
-                return undisguise(latin, in_hashtag)  # no language mixes the scripts within a word
+                return as_english(latin, in_hashtag)  # no language mixes scripts within a word
             latin = anyascii(latin)
         return latin if len(latin) > 3 and zipf(latin) > ORDINARY + 1 else word
     if "*" in word:

@@ -2,10 +2,14 @@
 
 import gzip
 import json
+from functools import cache
 from pathlib import Path
 
+DATA_FILES = ("*.gz",)
 ENGLISH_FILE = Path(__file__).with_name("english.json.gz")
 OTHERS_FILE = Path(__file__).with_name("others.json.gz")
+FALSE_FRIENDS_FILE = Path(__file__).with_name("false_friends.txt.gz")
+HINDI_FILE = Path(__file__).with_name("hindi.txt")
 
 
 def zipf_values(file: Path) -> dict[str, dict[str, float]]:
@@ -15,3 +19,9 @@ def zipf_values(file: Path) -> dict[str, dict[str, float]]:
         language: {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
         for language, bands in lists.items()
     }
+
+
+@cache
+def false_friends() -> frozenset[str]:
+    """Other languages' words that look like disguised English: hatte, même, sonra, расе."""
+    return frozenset(gzip.decompress(FALSE_FRIENDS_FILE.read_bytes()).decode().split())
