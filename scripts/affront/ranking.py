@@ -25,7 +25,7 @@ class Queue:
     """The highest scores so far, with duplicates merged. Their rows stay in typed columns."""
 
     size: int
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[tuple[str, str | None], Entry] = field(default_factory=dict)
     scored: Scored | None = None
     seen: int = 0
 
@@ -36,7 +36,10 @@ class Queue:
         held = len(self.entries)
         cutoff = min(entry.score for entry in self.entries.values()) if held == self.size else -1
         rows = np.flatnonzero(scores >= cutoff)
-        keys = normalise(posts.take(rows)).texts().to_pylist()
+        texts = normalise(posts.take(rows)).texts().to_pylist()
+        # The same words are another post where markup makes a quote of some of them.
+        reasons = columns.get("reasons", pa.nulls(len(posts))).take(rows).to_pylist()
+        keys = zip(texts, reasons, strict=True)
         for row, key in zip(rows.tolist(), keys, strict=True):
             if key not in self.entries:
                 self.entries[key] = Entry(scores[row], self.seen + row, held + row)

@@ -6,23 +6,21 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Set
 from functools import cached_property
 from pathlib import Path
-from threading import Semaphore
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from msgspec.structs import replace
 
+from affront.assessor import ANY_POST, Assessor
 from affront.errors import AffrontError, unknown
-from affront.models.base import Predictions
-from affront.models.outputs import Outputs, arranged
-from affront.models.passage_classifier import PassageClassifier
+from affront.explaining import passages
+from affront.models.outputs import arranged
 from affront.models.reader import Reader
+from affront.policy import Policy
+from affront.rules import QUOTED, Rules, as_numpy, as_reasons, has_reason
 from affront.tables.table import as_text
 from affront.text.language import not_english
-from affront.text.normaliser import normalise
-from affront.text.passages import clauses, pages
 from affront.text.status import STATUSES, readable
 from affront.text.words import Words
 
@@ -33,14 +31,13 @@ log = logging.getLogger(__name__)
 
 BUNDLED = Path(__file__).with_name("bundled")
 BUNDLED_NAMES = ("compact", "linear")
-MOST_SEARCHED = 12_000  # characters of a post, for its worst clause
-ANY_POST = "hello"  # to see what the model gives
 
 
 class Scorer:
     """Labels posts. A post gets the same result alone as in any batch.
 
-    Threads can share one. A pickled one holds the model's name or path, not its weights.
+    Threads can share one. A pickled one holds the model's name or path, not its weights, and
+    the policy's rules, not its file.
     """
 
     def __init__(
@@ -48,32 +45,37 @@ class Scorer:
         model: str | os.PathLike[str] | None = None,
         *,
         threshold: float | None = None,
+        policy: str | os.PathLike[str] | Policy | None = None,
         trust: str | Collection[str] = (),
     ) -> None:
         folder = find_folder(model)
         trust = [trust] if isinstance(trust, str) else list(trust or ())
+        self.policy = policy if isinstance(policy, Policy) else Policy()
+        if isinstance(policy, str | os.PathLike):
+            self.policy = Policy.read(policy)
+        elif not isinstance(policy, Policy | None):
+            raise AffrontError(f"a policy is a path or a Policy, not a {type(policy).__name__}")
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise AffrontError(f"a threshold is between 0 and 1, not {threshold}")
         self.reader = Reader(folder, trust)
-        self.manifest = self.reader.manifest
-        self.outputs = Outputs(self.manifest.heads)
-        self.concurrency = self.reader.model.concurrency
-        self.turns = Semaphore(self.concurrency)
+        self.manifest, model = self.reader.manifest, self.reader.model
+        self.concurrency, self.has_vectors = model.concurrency, model.has_vectors
+        self.rules = Rules(self.manifest.heads, self.policy, threshold)
+        self.outputs, self.categories = self.rules.outputs, self.rules.categories
+        self.thresholds = self.rules.thresholds
+        self.assessor = Assessor(self.reader, self.rules, self.policy)
+        if (threshold is not None or self.rules.chosen) and not self.can_rank:
+            raise AffrontError("a threshold needs a model that scores a positive label")
         if self.manifest.at_chance:
             log.warning(
                 f"{folder} did no better than chance when it was trained: do not rely on it"
             )
-        name = folder.name if folder.parent == BUNDLED else folder
-        self.arguments: dict[str, Any] = {"model": name, "threshold": threshold, "trust": trust}
-        if threshold is not None:
-            if not 0 <= threshold <= 1:
-                raise AffrontError(f"a threshold is between 0 and 1, not {threshold}")
-            if not self.can_rank:
-                raise AffrontError("a threshold needs a model that scores a positive label")
-            self.outputs = Outputs(
-                [
-                    replace(head, threshold=threshold) if head in self.outputs.top else head
-                    for head in self.manifest.heads
-                ]
-            )
+        self.arguments: dict[str, Any] = {
+            "model": folder.name if folder.parent == BUNDLED else folder,
+            "threshold": threshold,
+            "policy": self.policy,
+            "trust": trust,
+        }
 
     @classmethod
     def load(
@@ -81,14 +83,16 @@ class Scorer:
         model: str | os.PathLike[str] | None = None,
         *,
         threshold: float | None = None,
+        policy: str | os.PathLike[str] | Policy | None = None,
         trust: str | Collection[str] = (),
     ) -> Self:
         """`model` is "compact" (the default), "linear", or a model folder.
 
         `threshold` flags the posts whose score reaches it, in place of the model's own rule.
+        `policy` is a community's rules, or their file.
         `trust` names the "module:Class" of your own that the folder may run.
         """
-        return cls(model, threshold=threshold, trust=trust)
+        return cls(model, threshold=threshold, policy=policy, trust=trust)
 
     def __getstate__(self) -> tuple[dict[str, Any], object]:
         return self.arguments, (self.manifest.files, self.manifest.heads)
@@ -119,73 +123,72 @@ class Scorer:
     def example(self) -> dict[str, pa.Array]:
         return self.score(as_text([ANY_POST]))
 
-    @property
+    @cached_property
     def can_rank(self) -> bool:
-        return (
-            all(head.positive for head in self.outputs.top) and not self.example["score"].null_count
+        predicted = self.reader.predict([ANY_POST])
+        return all(
+            head.positive and predicted[head.name].probabilities for head in self.outputs.top
         )
 
     def columns(self, explain: bool = False) -> list[str]:
         return [*self.example, *(["passage"] if explain else [])]
 
-    def score(self, posts: pa.Array, explain: bool = False) -> dict[str, pa.Array]:
-        """`predict`, from Arrow to Arrow."""
+    def score(
+        self, posts: pa.Array, explain: bool = False, vectors: bool = False
+    ) -> dict[str, pa.Array]:
+        """`predict`, from Arrow to Arrow. If the model `has_vectors`, `vectors` adds `vector`."""
         status, normalised = readable(posts)
         scored = status == STATUSES.index("ok")
         posts = posts.filter(scored)
         status[np.flatnonzero(scored)[self.cannot_read(normalised)]] = STATUSES.index("not_english")
 
-        found, flagged = self.outputs.columns(self.predict_heads(posts, normalised))
+        found = self.assessor.assess(posts, normalised, vectors and self.has_vectors)
         if explain:
-            found["passage"] = np.full(len(posts), None)
-            found["passage"][flagged] = self.passages(posts.filter(flagged).to_pylist())
+            flagged, passage = found.flagged, np.full(len(posts), None)
+            reasons = found.columns.get("reasons", passage)[flagged].tolist()
+            passage[flagged] = self.passages(posts.filter(flagged).to_pylist(), reasons)
+            found.columns["passage"] = passage
 
-        # A post that was not scored gets nulls.
-        rows = pa.array(np.cumsum(scored) - 1, mask=~scored)
-        columns = {name: as_arrow(values).take(rows) for name, values in found.items()}
+        columns = spread(found.columns, scored)
         columns["status"] = pc.take(pa.array(STATUSES, pa.large_string()), status)
-        return {name: columns[name] for name in arranged(columns)}
+        extra = {} if found.vectors is None else spread({"vector": found.vectors}, scored)
+        return {name: columns[name] for name in arranged(columns)} | extra
 
     def cannot_read(self, normalised: Words) -> np.ndarray:
         is_english = self.manifest.languages == ("en",)
         return not_english(normalised) if is_english else np.zeros(len(normalised), bool)
 
-    def priorities(self, columns: Mapping[str, pa.Array]) -> np.ndarray:
-        """From `score`'s columns, a number to sort a queue by. It is NaN where there is no score.
+    def decide(self, columns: Mapping[str, pa.Array], posts: pa.Array) -> dict[str, pa.Array]:
+        """`label` and `reasons` under this scorer's policy, from what `score` gave under another.
 
-        Heads differ in their thresholds, so a flagged post may score less than one that is not.
+        No model is run. So `quoted` stays as it was, and allowing a word changes nothing.
         """
-        scores = columns["score"].to_numpy(zero_copy_only=False)
-        if "reasons" in columns:
-            return scores + columns["reasons"].is_valid().to_numpy(zero_copy_only=False)
-        return scores
+        scored = as_numpy(columns["label"].is_valid())
+        reasons = columns.get("reasons", pa.nulls(len(posts))).filter(scored)
+        stored = {"label": as_numpy(columns["label"].filter(scored)), "reasons": as_numpy(reasons)}
+        for name, cells in self.example.items():
+            if pa.types.is_floating(cells.type):
+                stored[name] = as_numpy(columns[name].filter(scored)).astype(float)
+        decided = self.rules.decide(
+            self.outputs.relabelled(stored),
+            self.assessor.blocked(posts.filter(scored)),
+            has_reason(as_reasons(reasons), QUOTED),
+        )
+        return spread({name: decided[name] for name in ("label", "reasons")}, scored)
 
-    def predict_heads(
-        self, posts: pa.Array, normalised: Words | None = None
-    ) -> dict[str, Predictions]:
-        model = self.reader.model
-        with self.turns:
-            if isinstance(model, PassageClassifier):
-                words = normalise(posts) if normalised is None else normalised
-                return model.predict_normalised(words)
-            # Not every class takes an empty batch.
-            predicted = self.reader.predict(posts.to_pylist() or [ANY_POST])
-        return {head: found.take(np.arange(len(posts))) for head, found in predicted.items()}
+    def flagged(self, columns: Mapping[str, pa.Array]) -> np.ndarray:
+        """From `score`'s columns, the posts that need review: with a reason or a positive label."""
+        return self.rules.flagged(columns)
 
-    def passages(self, posts: list[str]) -> list[str]:
-        """For each post, the clause that scores highest by itself, in the post's own spelling."""
-        # Clauses overlap and share few words, so a very long post is narrowed down first.
-        long = [post for post in posts if len(post) > MOST_SEARCHED]
-        narrowed = dict(zip(long, self.worst(list(map(pages, long))), strict=True)) if long else {}
-        return self.worst([clauses(narrowed.get(post, post)) for post in posts])
+    def priorities(self, columns: Mapping[str, pa.Array]) -> np.ndarray:
+        """From `score`'s columns, the queue's order, higher first. It is NaN with no score."""
+        return self.rules.priorities(columns)
 
-    def worst(self, candidates: list[list[str]]) -> list[str]:
-        """For each post, the one of its parts that scores highest."""
-        predicted = self.predict_heads(as_text([part for post in candidates for part in post]))
-        found, flagged = self.outputs.columns(predicted)
-        badness = np.nan_to_num(found["score"]) + flagged
-        by_post = np.split(badness, np.cumsum([len(post) for post in candidates]))
-        return [post[int(some.argmax())] for post, some in zip(candidates, by_post, strict=False)]
+    def passages(self, posts: list[str], reasons: list[str | None] | None = None) -> list[str]:
+        """For each post, the clause that drove its score. Its `reasons` save scoring it again."""
+        if reasons is None and self.categories:
+            reasons = self.score(as_text(posts))["reasons"].to_pylist()
+        return passages(self.assessor, posts, reasons or [None] * len(posts))
 
 
 def find_folder(model: str | os.PathLike[str] | None) -> Path:
@@ -219,6 +222,14 @@ def holds_several(kind: type) -> bool:
     return issubclass(kind, Iterable) and not issubclass(kind, str | bytes)
 
 
+def spread(columns: Mapping[str, np.ndarray], scored: np.ndarray) -> dict[str, pa.Array]:
+    """A post that was not scored gets nulls."""
+    rows = pa.array(np.cumsum(scored) - 1, mask=~scored)
+    return {name: as_arrow(values).take(rows) for name, values in columns.items()}
+
+
 def as_arrow(values: np.ndarray) -> pa.Array:
+    if values.ndim == 2:
+        return pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])
     kind = pa.float64() if values.dtype == float else pa.large_string()
     return pa.array(values, kind, from_pandas=True)

@@ -9,7 +9,7 @@ from itertools import chain, count, groupby, islice
 import pyarrow as pa
 
 from affront.errors import AffrontError
-from affront.models.outputs import LEADING, TRAILING, arranged
+from affront.models.outputs import LEADING, SEPARATOR, TRAILING, arranged
 from affront.provenance import job_threads
 from affront.ranking import Queue, Scored
 from affront.scorer import Scorer
@@ -44,6 +44,7 @@ class Scoring:
     advance: Callable[[int], None] = lambda rows: None
     statuses: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
+    reasons: Counter[str] = field(default_factory=Counter)  # by the whole list of a post
 
     def kept_columns(self, added: list[str]) -> list[int]:
         names, keys = self.table.names, {name_key(PREFIX + name) for name in added}
@@ -69,18 +70,27 @@ class Scoring:
             if model == "linear":
                 batches = merged(batches, self.text)
             for batch, columns in in_parallel(score, batches, workers):
-                for counter, name in (self.statuses, "status"), (self.labels, "label"):
-                    for tally in columns[name].drop_null().value_counts().to_pylist():
-                        counter[tally["values"]] += tally["counts"]
+                self.count(columns)
                 self.advance(len(columns["status"]))
                 yield batch, columns
 
+    def count(self, columns: dict[str, pa.Array]) -> None:
+        counters = {"status": self.statuses, "label": self.labels, "reasons": self.reasons}
+        for name in counters.keys() & columns.keys():
+            for tally in columns[name].drop_null().value_counts().to_pylist():
+                counters[name][tally["values"]] += tally["counts"]
+
     def tally(self) -> str:
         statuses = ", ".join(f"{self.statuses[name]:,} {name}" for name in STATUSES)
-        labels = ", ".join(f"{count:,} {label}" for label, count in self.labels.most_common())
         column = self.table.names[self.text]
         rows = self.statuses.total()
-        return f"{rows:,} row(s) of '{column}': {statuses}. Labels: {labels or 'none'}."
+        line = f"{rows:,} row(s) of '{column}': {statuses}. Labels: {counted(self.labels)}."
+        reasons: Counter[str] = Counter()
+        for some, posts in self.reasons.items():
+            reasons.update(dict.fromkeys(some.split(SEPARATOR), posts))
+        if reasons:
+            line += f" Reasons, on {self.reasons.total():,} row(s): {counted(reasons)}."
+        return line
 
     def every_row(self, explain: bool) -> tuple[list[str], Iterator[Batch]]:
         added = self.scorer.columns(explain)
@@ -106,7 +116,9 @@ class Scoring:
 
         batch, columns = queue.scored
         entries = queue.entries.values()
-        columns["passage"] = as_text(self.scorer.passages(as_text(batch[self.text]).to_pylist()))
+        reasons = columns["reasons"].to_pylist() if "reasons" in columns else None
+        posts = as_text(batch[self.text]).to_pylist()
+        columns["passage"] = as_text(self.scorer.passages(posts, reasons))
         columns["repeats"] = pa.array([entry.repeats for entry in entries], pa.int64())
         columns["row"] = pa.array(self.row_numbers([entry.row for entry in entries]), pa.int64())
         blank = pa.nulls(len(entries), pa.large_string())
@@ -117,6 +129,10 @@ class Scoring:
         pairs = zip(range(max(rows, default=-1) + 1), numbers, strict=False)
         found = {row: number for row, number in pairs if row in wanted}
         return [found[row] for row in rows]
+
+
+def counted(counter: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counter.most_common()) or "none"
 
 
 def decision_name(names: Sequence[str]) -> str:

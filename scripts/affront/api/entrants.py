@@ -54,25 +54,39 @@ class ModelOutput:
         self.foreign = int(scorer.cannot_read(normalised).sum())
         # A post that was not scored takes another's place, and is left out by `known`.
         places = (np.cumsum(self.known) - 1).clip(0)
-        found = scorer.predict_heads(posts.filter(self.known), normalised)
-        self.predicted = {head: some.take(places) for head, some in found.items()}
+        found = scorer.assessor.assess(posts.filter(self.known), normalised)
+        self.predicted = {head: some.take(places) for head, some in found.predicted.items()}
+        self.columns = {name: values[places] for name, values in found.columns.items()}
 
     def head_for(self, column: str) -> Head | None:
-        """The only one, or the one that was trained on a column of this name."""
-        heads = self.outputs.top
+        """The only one, or else the one or the category that has this column's name."""
+        top = self.outputs.top
+        heads = top + self.outputs.categories
         named = [head for head in heads if name_key(head.column or "") == name_key(column)]
-        return (named or heads)[0] if len(named or heads) == 1 else None
+        return (named or top)[0] if len(named or top) == 1 else None
+
+    def predictions(self, head: Head) -> Predictions:
+        """As `affront score` gives them, under the policy."""
+        found = self.predicted[head.name]
+        if head.category:
+            scores = self.columns[str(head.column)]
+            return binary(head, scores >= head.threshold, scores)
+        if len(self.outputs.top) > 1:
+            return Predictions(decision.labels(head, found), found.probabilities)
+        if len(head.labels) == 2 and head.positive:
+            flagged = decision.is_positive(head, self.columns["label"])
+            return binary(head, flagged, self.columns["score"])
+        return Predictions(self.columns["label"], found.probabilities)
 
     def entrant(self, column: str, gold: Collection[str]) -> Entrant:
         if (head := self.head_for(column)) is None:
-            columns, flagged = self.outputs.columns(self.predicted)
-            return Entrant(FLAGGING, binary(FLAGGING, flagged, columns["score"]), self.known)
-        found, own, theirs = self.predicted[head.name], keys_of(head.labels), keys_of(gold)
+            flagged = self.columns["reasons"].astype(bool)
+            return Entrant(FLAGGING, binary(FLAGGING, flagged, self.columns["score"]), self.known)
+        own, theirs = keys_of(head.labels), keys_of(gold)
         # One column's 1 may mean "toxic" and another's "approved". Words say what they mean.
         in_words = not all(map(labels.is_code, own))
         is_same = theirs <= own if in_words else theirs == own and len(own) > 2
-        predicted = Predictions(decision.labels(head, found), found.probabilities)
-        return Entrant(head, predicted, self.known, is_same)
+        return Entrant(head, self.predictions(head), self.known, is_same)
 
 
 def from_column(

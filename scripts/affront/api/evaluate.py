@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from affront.api import entrants
 from affront.api.entrants import Entrant, ModelOutput
 from affront.errors import AffrontError
 from affront.evaluation.contest import Contest
+from affront.policy import Policy
 from affront.report.evaluation import Evaluation, Part, check_writable
 from affront.scorer import BUNDLED_NAMES, Scorer
 from affront.tables.table import Hints
@@ -32,6 +34,7 @@ def evaluate(
     predictions: str | Sequence[str] | None = None,
     by: str | None = None,
     threshold: float | None = None,
+    policy: str | os.PathLike[str] | Policy | None = None,
     trust: str | Collection[str] = (),
     out: str | os.PathLike[str] | None = None,
     force: bool = False,
@@ -52,7 +55,10 @@ def evaluate(
     gold, given = numbered(label, "--label"), numbered(predictions, "--predictions")
     if not gold:
         raise AffrontError("say which column has the labels")
-    scorers = load_scorers(as_list(model) or ([] if given else BUNDLED_NAMES[:1]), threshold, trust)
+    models = as_list(model) or ([] if given else BUNDLED_NAMES[:1])
+    if policy is not None and not models:
+        raise AffrontError("--policy applies to a model, not to --predictions: give --model too")
+    scorers = load_scorers(models, trust, threshold=threshold, policy=policy)
     read = read_rows(
         data,
         None if text is None else str(text),
@@ -104,17 +110,19 @@ def numbered(names: object, option: str) -> dict[str, Column]:
 
 
 def load_scorers(
-    models: Sequence[Model], threshold: float | None, trust: str | Collection[str]
+    models: Sequence[Model], trust: str | Collection[str], **rules: Any
 ) -> dict[str, Scorer]:
+    """`rules` that are given take the place of a Scorer's own."""
     scorers: dict[str, Scorer] = {}
+    changes = {key: value for key, value in rules.items() if value is not None}
     for model in models:
         if isinstance(model, Scorer):
-            source, trusted = model.arguments["model"], model.arguments["trust"]
-            name = Path(source).name
+            arguments, name = model.arguments, Path(model.arguments["model"]).name
         else:  # what `affront.train` returns knows its own class
-            source, trusted, name = model, getattr(model, "trust", ()), os.fspath(model)
-        if not isinstance(model, Scorer) or threshold is not None:
-            model = Scorer(source, threshold=threshold, trust=trust or trusted)
+            arguments = {"model": model, "trust": getattr(model, "trust", ())}
+            name = os.fspath(model)
+        if not isinstance(model, Scorer) or changes:
+            model = Scorer(**arguments | changes | ({"trust": trust} if trust else {}))
         scorers[distinct(name, scorers)] = model
     return scorers
 

@@ -8,7 +8,7 @@ from typer import Option
 
 from affront.allocation import prepare_for_scoring
 from affront.cli.labelled import Files, Label, Positive
-from affront.cli.options import Encoding, Force, Header, Sheet, Text, Threshold, Trust
+from affront.cli.options import Encoding, Force, Header, PolicyFile, Sheet, Text, Threshold, Trust
 
 
 def evaluate(
@@ -34,6 +34,7 @@ def evaluate(
         Option("--out", "-o", metavar="FOLDER", help="For a report, the tables and the mistakes."),
     ] = None,
     threshold: Threshold = None,
+    policy: PolicyFile = None,
     trust: Trust = None,
     force: Force = False,
     sheet: Sheet = None,
@@ -53,6 +54,7 @@ def evaluate(
         predictions=predictions,
         by=by,
         threshold=threshold,
+        policy=policy,
         trust=trust or (),
         out=out,
         force=force,

@@ -1,5 +1,6 @@
 """Options that several commands have."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -16,6 +17,14 @@ Force = Annotated[bool, Option("--force", help="Replace output that exists.")]
 Threshold = Annotated[
     float | None,
     Option(help="Flag the posts whose score reaches this, not by the model's own rule."),
+]
+PolicyFile = Annotated[
+    Path | None,
+    Option(
+        "--policy",
+        metavar="FILE",
+        help="A community's rules in TOML: thresholds, the queue's order, and lists of words.",
+    ),
 ]
 Trust = Annotated[
     list[str] | None,

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from affront.allocation import prepare_for_scoring
-from affront.cli.options import Encoding, Force, Header, Sheet, Text, Threshold, Trust
+from affront.cli.options import Encoding, Force, Header, PolicyFile, Sheet, Text, Threshold, Trust
 from affront.cli.progress import progress_bar
 from affront.errors import AffrontError
 
@@ -41,6 +41,7 @@ def score(
         int | None, Option(min=1, metavar="N", help="Write a review queue of the N worst posts.")
     ] = None,
     threshold: Threshold = None,
+    policy: PolicyFile = None,
     trust: Trust = None,
     raw: Annotated[
         bool, Option("--raw", help="In CSV and TSV, leave cells that start with = + - @ unescaped.")
@@ -77,7 +78,7 @@ def score(
 
     writer, scorer = (
         Writer(out, raw, to),
-        Scorer.load(model, threshold=threshold, trust=trust or ()),
+        Scorer.load(model, threshold=threshold, policy=policy, trust=trust or ()),
     )
     prints_records = to == "jsonl" and not (out or top)
     hints = Hints([text] if text else [], format, sheet, encoding, header, prints_records)

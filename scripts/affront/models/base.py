@@ -57,6 +57,7 @@ class Predictor(ABC):
 
     classes: dict[str, list[str]]  # each head's labels, sorted; set before `fit` and `load`
     concurrency = 1  # how many threads gain from calling `predict` at once, and safely can
+    has_vectors = False  # whether it can also describe a post by a vector
 
     @property
     def labels(self) -> list[str]:

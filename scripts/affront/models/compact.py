@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from affront.models.passage_classifier import PassageClassifier
+from affront.models.passage_classifier import PassageClassifier, mean_by_owner
 from affront.provenance import cpu_fact, job_threads
 from affront.text.words import Words
 
@@ -19,6 +19,7 @@ SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long 
 
 class Compact(PassageClassifier):
     concurrency = 2  # its network uses every core; a second batch is normalised meanwhile
+    has_vectors = True
 
     def start(self, network: bytes, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
@@ -49,6 +50,13 @@ class Compact(PassageClassifier):
 
     def logits(self, passages: Words) -> np.ndarray:
         return self.run(passages, ["logits"])
+
+    def read_with_vectors(self, posts: Words) -> tuple[np.ndarray, np.ndarray]:
+        passages, owners = self.cut(posts)
+        outputs = self.run(passages, ["logits", "pooled"])
+        logits, vectors = np.hsplit(outputs, [sum(self.class_counts)])
+        pooled = mean_by_owner(vectors, owners).astype(np.float32)
+        return self.pool(logits.astype(np.float64), owners), pooled
 
     def load(self, folder: Path) -> None:
         super().load(folder)

@@ -31,5 +31,10 @@ def labels(head: Head, predicted: Predictions) -> np.ndarray:
     return classes[np.where(allowed, list(predicted.probabilities.values()), -1).argmax(axis=0)]
 
 
+def sides(head: Head) -> tuple[str, str]:
+    """A label that does not call for review, and one that does."""
+    return next(label for label in head.labels if label not in head.positive), head.positive[0]
+
+
 def is_positive(head: Head, labels: np.ndarray) -> np.ndarray:
     return (labels[:, None] == np.array(head.positive, dtype=object)).any(axis=1)

@@ -44,6 +44,10 @@ class PassageClassifier(MultiHead):
         passages, owners = self.cut(posts)
         return self.pool(self.logits(passages).astype(np.float64), owners)
 
+    def read_with_vectors(self, posts: Words) -> tuple[np.ndarray, np.ndarray]:
+        """`read`, and from the same pass a vector for each post, if the class `has_vectors`."""
+        raise NotImplementedError
+
     def log_odds(self, logits: np.ndarray, head: int = 0) -> np.ndarray:
         """Of a head's likeliest positive label against its likeliest other."""
         own, positive = logits[:, self.columns[head]], positive_labels(self.heads[head])
@@ -74,7 +78,10 @@ class PassageClassifier(MultiHead):
         return rows
 
     def predict_normalised(self, posts: Words) -> dict[str, Predictions]:
-        logits = self.read(posts) * self.scale + self.bias
+        return self.calibrated(self.read(posts))
+
+    def calibrated(self, logits: np.ndarray) -> dict[str, Predictions]:
+        logits = logits * self.scale + self.bias
         predicted = {}
         for head, columns in zip(self.heads, self.columns, strict=True):
             chosen = (logits[:, columns] + self.adjustment[columns]).argmax(axis=1)

@@ -7,7 +7,6 @@ import numpy as np
 
 from affront.models.compact import Compact
 from affront.models.folder import open_model
-from affront.models.passage_classifier import mean_by_owner
 from affront.text.normaliser import normalise
 
 
@@ -18,9 +17,5 @@ class States:
         self.model = model
 
     def of(self, texts: Sequence[str]) -> np.ndarray:
-        passages, owners = self.model.cut(normalise(texts))
-        outputs = self.model.run(passages, ["logits", "pooled"])
-        logits, vectors = np.hsplit(outputs, [sum(self.model.class_counts)])
-        worst = self.model.pool(logits.astype(np.float64), owners)
-        offence = self.model.log_odds(worst)[:, None]
-        return np.hstack([offence, mean_by_owner(vectors, owners)]).astype(np.float32)
+        logits, vectors = self.model.read_with_vectors(normalise(texts))
+        return np.hstack([self.model.log_odds(logits)[:, None], vectors]).astype(np.float32)
