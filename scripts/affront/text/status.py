@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from affront.text.normaliser import normalise
 from affront.text.words import Words
 
-STATUSES = ("ok", "empty", "not_english", "too_long")
+STATUSES = ("ok", "empty", "not_english", "too_long", "unsupported_language")
 LONGEST_POST = 200_000  # characters
 SPREADSHEET_ERROR = (
     r"^\s*(Err:\d+|#(N/A|NV|(NAME|NOM|NOMBRE)\?"
