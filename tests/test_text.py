@@ -10,8 +10,8 @@ from affront.text import memo
 from affront.text.language import not_english
 from affront.text.noise import jam
 from affront.text.normaliser import normalise
-from affront.text.passages import clauses, cut
-from affront.text.wordlists import ENGLISH_FILE, OTHERS_FILE, zipf_values
+from affront.text.passages import DENSE_WIDTH, HALF_PASSAGE, clauses, cut
+from affront.text.wordlists import ENGLISH_FILE, OTHERS_FILE, SCRIPTS_FILE, zipf_values
 from affront.text.words import Words
 
 WORDS = st.lists(st.text("abcxyz", min_size=2, max_size=8), max_size=30)
@@ -40,7 +40,49 @@ def test_any_two_neighbouring_words_share_a_passage(length, lengths):
         assert all(any(f" {a} {b} " in text for text in own) for a, b in pairwise(post))
 
 
-@given(st.text(min_size=1))
+def tweets_of(post):
+    return cut(Words.of([post]), "tweet")[0].texts().to_pylist()
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["我们星期天沿着河边散步,然后在桥边买了面包。", "今日は天気が良いので、公園まで歩きました。"],
+)
+def test_a_long_post_without_spaces_is_cut_between_sentences(sentence):
+    assert tweets_of(sentence * 5) == [sentence * 5]
+    assert set(tweets_of(sentence * 12)) <= {sentence * 2, sentence * 3, sentence * 4}
+
+
+def test_thai_is_not_cut_before_a_vowel_sign():
+    passages = tweets_of("วันนี้ที่นี่ดี" * 100)
+    assert len(passages) > 5
+    assert all(passage[0].isalpha() for passage in passages)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["", "", "", "", "。", ",", " ", "ok", "!"]), min_size=140, max_size=400
+    )
+)
+def test_any_few_characters_share_a_passage_of_a_tweets_size(marks):
+    post = "".join(chr(0x4E00 + at) + mark for at, mark in enumerate(marks)).strip()
+    passages = tweets_of(post)
+    for passage in passages:
+        assert passage in post
+        han = sum(letter >= "一" for letter in passage)
+        assert len(passage) + (DENSE_WIDTH - 1) * han <= 2 * HALF_PASSAGE
+    stretches = (post[at : at + 10].strip() for at in range(len(post)))
+    assert all(any(stretch in passage for passage in passages) for stretch in stretches)
+
+
+@pytest.mark.parametrize(
+    "parts", [["照片不错，", "你真是个笨蛋！！", "周五见"], ["照片不错,", "他说「笨蛋！」就走了"]]
+)
+def test_clauses_end_at_marks_that_no_space_follows(parts):
+    assert clauses("".join(parts)) == parts
+
+
+@given(st.text(min_size=1) | st.text("你好。, aก้\n", min_size=1))
 def test_clauses_are_in_the_posts_own_spelling(post):
     assert all(clause in post for clause in clauses(post))
 
@@ -66,7 +108,7 @@ def test_words_behave_as_lists_of_words_do(lists, data):
 
 @pytest.mark.parametrize(
     ("file", "size", "rarest", "count"),
-    [(ENGLISH_FILE, "large", 2, 1), (OTHERS_FILE, "small", 4, 26)],
+    [(ENGLISH_FILE, "large", 2, 1), (OTHERS_FILE, "small", 4, 26), (SCRIPTS_FILE, "small", 4.5, 8)],
 )
 def test_the_word_lists_are_wordfreqs(file, size, rarest, count):
     import wordfreq

@@ -38,7 +38,7 @@ NO_LIST, NO_LIST_MARGIN, UNKNOWN_IN_ENGLISH = 3.5, 4.0, 1.5
 
 # A model of many languages has many near neighbours, so those that it reads have to lose by more.
 NEIGHBOUR_MARGIN = 2.5
-LETTER_VOTE = 1.5  # of a word with a letter that none of them has, or with one of their accents
+LETTER_VOTE = 1.25  # of a word with a letter that none of them has, or with one of their accents
 SWITCH = 1.0  # the cost of a word from a second language that the model reads
 ENGLISH_WEIGHT = 0.25  # of an English word's vote against: they turn up in every language
 LETTER_WEIGHT = 3  # of a letter in an unread script: Japanese may be mostly in Chinese characters
@@ -102,10 +102,9 @@ def unsupported(posts: Words, languages: Collection[str]) -> np.ndarray:
     if not languages or not set(languages) <= ALPHABETS.keys():
         return np.zeros(len(posts), bool)
     posts = bare(without_emoji_names(posts))
-    counts = letter_counts(frozenset(languages)).of_each(posts.distinct.to_pylist())
-    read, unread, in_runs = posts.sums(np.array(list(counts), int).reshape(-1, 3)).T
+    read, _, in_runs = posts.sums(letters(posts, languages)).T
     marked = LETTER_WEIGHT * in_runs > read
-    doubtful = ~marked & is_rare_english(posts) & ((posts.counts > 1) | (unread > 0))
+    doubtful = ~marked & is_rare_english(posts) & (posts.counts > 1)
     if doubtful.any():
         marked[doubtful] = is_outvoted(each_once(posts.filter(doubtful).trimmed()), languages)
     return marked
@@ -163,29 +162,29 @@ def is_foreign(posts: Words) -> np.ndarray:
 def is_outvoted(posts: Words, languages: Collection[str]) -> np.ndarray:
     english, spellings = english_values(posts), posts.distinct.to_pylist()
     lists = read_lists(OTHERS_FILE, SCRIPTS_FILE, WRITTEN_FILE)
-    is_read = np.isin(lists.languages, list(languages))
     votes = lists.votes(spellings, english)
     votes = np.maximum(votes, ENGLISH_WEIGHT * votes)
     own, near = ([*map(lists.languages.index, side)] for side in (RELATIVES, RELATIVES.values()))
     votes[:, own] = np.maximum(votes[:, own], KINSHIP * votes[:, near])
-    borrowed = votes[:, is_read].max(axis=1, initial=0, keepdims=True)
-    ours = np.maximum(votes[:, is_read], borrowed - SWITCH).clip(0)
-    counts = letter_counts(frozenset(languages)).of_each(spellings)
-    has_unread = np.array([unread > 0 for _, unread, _ in counts])
-    theirs = votes[:, ~is_read] + LETTER_VOTE * has_unread[:, None]
-    best = posts.sums(ours).max(axis=1, initial=0)
-    loses = posts.sums(theirs).max(axis=1) - best > NEIGHBOUR_MARGIN
 
-    is_latin = (other_script_leads(spellings) < 0) & ~np.isnan(english)
-    words = posts.sums(is_latin.astype(int))
-    has_own_accent = ~np.fromiter(map(str.isascii, spellings), bool) & ~has_unread
-    known = best + posts.sums(
-        np.nan_to_num(english - UNLISTED).clip(0) + LETTER_VOTE * has_own_accent
-    )
-    is_unknown = (words >= np.maximum(FEWEST_WORDS, posts.counts / 2)) & (
-        known < FEWEST_VOTES * words
-    )
-    return loses | is_unknown
+    is_read = np.isin(lists.languages, list(languages))
+    borrowed = votes[:, is_read].max(axis=1, initial=0, keepdims=True) - SWITCH
+    ours = posts.sums(np.maximum(votes[:, is_read], borrowed).clip(0)).max(axis=1, initial=0)
+    has_unread = letters(posts, languages)[:, 1] > 0
+    theirs = votes[:, ~is_read] + LETTER_VOTE * has_unread[:, None]
+    has_seconder = posts.sums((theirs > 0).astype(np.int32)) > 1  # one word may be a name
+    loses = (posts.sums(theirs) * has_seconder).max(axis=1) - ours > NEIGHBOUR_MARGIN
+
+    has_our_accent = ~np.fromiter(map(str.isascii, spellings), bool) & ~has_unread
+    known = np.nan_to_num(english - UNLISTED).clip(0) + LETTER_VOTE * has_our_accent
+    latin = posts.sums(((other_script_leads(spellings) < 0) & ~np.isnan(english)).astype(int))
+    is_latin = latin >= np.maximum(FEWEST_WORDS, posts.counts / 2)
+    return loses | (is_latin & (ours + posts.sums(known) < FEWEST_VOTES * latin))
+
+
+def letters(posts: Words, languages: Collection[str]) -> np.ndarray:
+    counts = letter_counts(frozenset(languages)).of_each(posts.distinct.to_pylist())
+    return np.array(list(counts), int).reshape(-1, 3)
 
 
 def other_script_leads(words: list[str]) -> np.ndarray:
