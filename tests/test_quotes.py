@@ -47,6 +47,7 @@ def test_a_reply_answers_for_its_own_words_and_for_threats(folder, markup):
     expected = {
         ("you idiot", "Please keep it civil."): "NOT quoted",
         ("you idiot", "请文明发言"): "NOT quoted",
+        ("you idiot", "Look what he said:"): "NOT quoted",
         ("I liked it", "Me too."): "NOT",
         ("I liked it", "You idiot."): "OFF insult",
         ("vermin", "You idiot."): "OFF insult, quoted",

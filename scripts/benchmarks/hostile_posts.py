@@ -84,6 +84,8 @@ UNITS: dict[str, Callable[[], str]] = {
     "long entities": lambda: "&#" + "9" * 5000 + ";",
     "tags": lambda: f"<b {some(ascii_letters, 1)}={some(ascii_letters, 2)}>",
     "open tags": lambda: some(["<a b=", "[url=", "<p ", '"'], 1),
+    "quotes": lambda: some(["\n> ", "\n", "[quote]", "[/quote]", " said:"], 1) + some(WORDS, 1),
+    "open quotes": lambda: some(["&lt;blockquote ", "[quote ", "\non a wrote:", "\n>"], 1),
     "Markdown": lambda: some(ascii_lowercase, 2) + some(["**", "~~", "_", "`", " "], 1),
     "garbled UTF-8": lambda: (some(HAN, 2) + " ").encode().decode("latin-1"),
     "half-garbled UTF-8": lambda: some(["Ã©", "Ã", "â€", "ÃƒÂ©", "я", " "], 1),

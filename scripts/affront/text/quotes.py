@@ -32,13 +32,16 @@ TAG = re.compile(
     r"|(?:<|&lt;)(?P<end_html>/)?(?P<html>blockquote)(?: [^<>]{0,500}?)?(?:>|&gt;)"
     r"|(?P<xenforo>(?<= said:)|(?P<end_xenforo>click to expand(?:\.\.\.|…)))"
 )
+NAME = r"(?!.{0,80}\b(?:s?he|they|you) said:)(?:\S{1,60}+ ){1,3}"  # not "Look what he said:"
 WROTE = (
-    "wrote|writes|said|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał|yazdı"
-    "|пишет|писал|έγραψε|كتب|लिखा|写道|작성"
+    "schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał|yazdı|пишет|писал|έγραψε"
+    "|كتب|लिखा|写道|작성"
 )
-# "Ann wrote:", "Am Montag schrieb Ann:". Mail programs may wrap it before the verb.
-ATTRIBUTION = re.compile(rf"(?im)^(?:on .{{1,200}}\n)?(?=.{{0,200}}?(?:{WROTE})).{{1,300}}[:：] *$")
-NAME_SAID = re.compile(r"(?im)^[ \t]*+(?:\S{1,40}+ ){1,3}said:")
+# "On Monday, Ann wrote:", "Ann said:", "Am Montag schrieb Ann:".
+ATTRIBUTION = re.compile(
+    rf"(?im)^ *+(?:(?:on .{{1,200}}\s|{NAME})(?:wrote|writes|said):"
+    rf"|(?=.{{1,300}}+(?<=[:：])$).{{0,200}}?(?:{WROTE}).*+)"
+)
 # In mail, all that follows one of these is the earlier message, unless that is marked with >.
 MAIL_HEADER = re.compile(
     r"(?im)^(?:(?P<attribution>on .{1,200}\swrote:)"
@@ -53,7 +56,9 @@ APPLAUSE = (
     r"|sent from my \w+|ja|genau|oui|exactement|s[ií]|sim|exacto|esatto|tak|evet|aynen|да|ναι|نعم"
     "|हाँ|同意|对|맞아"
 )
-SAYS_NOTHING = rf"^\PL*(?:(?:{APPLAUSE}|{HANDLE[1:]}|{LINK}|[a-z])(?:\PL+|$))*$"
+SAYS_NOTHING = re.compile(rf"(?<!\w)(?:{APPLAUSE}|{HANDLE}|{LINK}|[a-z])(?!\w)")
+LETTER = re.compile(r"[^\W\d_]")
+SYMBOL = re.compile("[©®\u203c-\u2bff\U0001f000-\U0001faff]")  # the normaliser would name emoji
 
 
 @dataclass
@@ -86,13 +91,9 @@ def find_replies(posts: pa.Array) -> Replies:
 
 def says_something(own: pa.Array) -> np.ndarray:
     """An attribution is scored with the author's words, as it may be rude, but is no reply."""
-    rest = [
-        NAME_SAID.sub("", ATTRIBUTION.sub("", TAG.sub("", MAIL_HEADER.sub("", text))))
-        for text in own.to_pylist()
-    ]
-    without_emoji = pc.replace_substring_regex(as_arrow(rest), r"[\p{So}\p{Sk}]", " ")
-    says_nothing = pc.match_substring_regex(normalise(without_emoji).texts(), SAYS_NOTHING)
-    return ~says_nothing.to_numpy(zero_copy_only=False)
+    rest = [ATTRIBUTION.sub("", TAG.sub("", MAIL_HEADER.sub("", text))) for text in own.to_pylist()]
+    read = normalise([SYMBOL.sub(" ", text) for text in rest]).texts().to_pylist()
+    return np.array([bool(LETTER.search(SAYS_NOTHING.sub("", text))) for text in read])
 
 
 def split(post: str) -> tuple[str, str]:
