@@ -106,6 +106,14 @@ def test_the_queue_and_the_summary(folder, tmp_path):
     assert "Reasons, on 9 row(s): 2 " in summary and "1 self_harm" in summary
 
 
+def test_a_language_that_the_model_does_not_read_is_marked_and_counted(tmp_path):
+    folder = keywords.save(tmp_path, languages=("de", "en"))
+    posts = "text\nDas ist wirklich eine gute Idee\nสวัสดีครับ ยินดีที่ได้รู้จัก\n"
+    rows, summary = score(folder, saved(tmp_path, posts))
+    assert [row["pred_status"] for row in rows] == ["ok", "unsupported_language"]
+    assert "1 ok, 0 empty, 1 unsupported_language, 0 too_long" in summary
+
+
 def test_a_scored_file_can_be_scored_again_by_any_model(folder, tmp_path):
     file, out = saved(tmp_path, "text,pred_mine\nidiot,1\n"), tmp_path / "scored.csv"
     score(folder, file, "-o", out, "--explain")

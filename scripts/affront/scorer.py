@@ -20,7 +20,7 @@ from affront.models.reader import Reader
 from affront.policy import Policy
 from affront.rules import QUOTED, Rules, as_numpy, as_reasons, has_reason
 from affront.tables.table import as_text
-from affront.text.language import not_english
+from affront.text.language import not_english, unsupported
 from affront.text.status import STATUSES, readable
 from affront.text.words import Words
 
@@ -140,7 +140,8 @@ class Scorer:
         status, normalised = readable(posts)
         scored = status == STATUSES.index("ok")
         posts = posts.filter(scored)
-        status[np.flatnonzero(scored)[self.cannot_read(normalised)]] = STATUSES.index("not_english")
+        foreign = np.flatnonzero(scored)[self.cannot_read(normalised)]
+        status[foreign] = STATUSES.index(self.foreign_status)
 
         found = self.assessor.assess(posts, normalised, vectors and self.has_vectors)
         if explain:
@@ -154,9 +155,15 @@ class Scorer:
         extra = {} if found.vectors is None else spread({"vector": found.vectors}, scored)
         return {name: columns[name] for name in arranged(columns)} | extra
 
+    @property
+    def foreign_status(self) -> str:
+        return "unsupported_language" if set(self.manifest.languages) - {"en"} else "not_english"
+
     def cannot_read(self, normalised: Words) -> np.ndarray:
-        is_english = self.manifest.languages == ("en",)
-        return not_english(normalised) if is_english else np.zeros(len(normalised), bool)
+        languages = self.manifest.languages
+        return (
+            not_english(normalised) if languages == ("en",) else unsupported(normalised, languages)
+        )
 
     def decide(self, columns: Mapping[str, pa.Array], posts: pa.Array) -> dict[str, pa.Array]:
         """`label` and `reasons` under this scorer's policy, from what `score` gave under another.

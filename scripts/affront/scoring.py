@@ -15,7 +15,6 @@ from affront.ranking import Queue, Scored
 from affront.scorer import Scorer
 from affront.tables.columns import PREFIX
 from affront.tables.table import Batch, Table, as_text, concatenated, name_key
-from affront.text.status import STATUSES
 
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
 CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
@@ -81,7 +80,8 @@ class Scoring:
                 counters[name][tally["values"]] += tally["counts"]
 
     def tally(self) -> str:
-        statuses = ", ".join(f"{self.statuses[name]:,} {name}" for name in STATUSES)
+        possible = "ok", "empty", self.scorer.foreign_status, "too_long"
+        statuses = ", ".join(f"{self.statuses[name]:,} {name}" for name in possible)
         column = self.table.names[self.text]
         rows = self.statuses.total()
         line = f"{rows:,} row(s) of '{column}': {statuses}. Labels: {counted(self.labels)}."

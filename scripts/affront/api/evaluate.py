@@ -95,7 +95,8 @@ def evaluate(
             if output.head_for(column) is None
         ]
     remarks += [
-        f"{name} reads only English. The {output.foreign:,} other post(s) are counted too."
+        f"{name} reads only {languages_of(scorers[name])}. "
+        f"The {output.foreign:,} other post(s) are counted too."
         for name, output in outputs.items()
         if output.foreign
     ]
@@ -115,6 +116,7 @@ def load_scorers(
     """`rules` that are given take the place of a Scorer's own."""
     scorers: dict[str, Scorer] = {}
     changes = {key: value for key, value in rules.items() if value is not None}
+    arguments: dict[str, Any]
     for model in models:
         if isinstance(model, Scorer):
             arguments, name = model.arguments, Path(model.arguments["model"]).name
@@ -122,9 +124,14 @@ def load_scorers(
             arguments = {"model": model, "trust": getattr(model, "trust", ())}
             name = os.fspath(model)
         if not isinstance(model, Scorer) or changes:
-            model = Scorer(**arguments | changes | ({"trust": trust} if trust else {}))
+            model = Scorer(**{**arguments, **changes, "trust": trust or arguments["trust"]})
         scorers[distinct(name, scorers)] = model
     return scorers
+
+
+def languages_of(scorer: Scorer) -> str:
+    languages = scorer.manifest.languages
+    return "English" if languages == ("en",) else ", ".join(languages)
 
 
 def distinct(name: str, taken: Collection[str]) -> str:
