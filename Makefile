@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: install demo test test-slow test-data lint bench bundle
+.PHONY: install demo test test-slow test-data test-clients lint bench bundle
 
 install: .venv/installed
 
@@ -24,6 +24,10 @@ test-slow: install
 # Then: AFFRONT_MIRROR=$PWD/results/downloads make test test-slow
 test-data: install
 	$(BIN)/python tests/public_data.py results/downloads
+
+# Google's client for Node.js, for a test of `affront serve`.
+test-clients: install
+	npm install --silent --prefix .venv --no-save --ignore-scripts googleapis@171.4.0
 
 lint: install
 	$(BIN)/ruff check

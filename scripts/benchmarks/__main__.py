@@ -14,6 +14,7 @@ from affront import workflow
 from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
 from benchmarks.posts import write_posts
+from benchmarks.serving import overload, serving, serving_memory
 from benchmarks.stages import labelled_posts
 from benchmarks.timing import Contender, process, race
 
@@ -180,6 +181,9 @@ ALL = (
     lengths,
     latency,
     start,
+    serving,
+    overload,
+    serving_memory,
     bert,
     reaching,
     gru,

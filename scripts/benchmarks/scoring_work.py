@@ -13,7 +13,8 @@ from affront.corpora.assets import REVISIONS, TOXIC_BERT
 BATCH = 32
 
 
-def toxic_bert(tuned: bool = False) -> Callable[[list[str]], Any]:
+def toxic_bert_scores(tuned: bool) -> tuple[Callable[[Any], Any], Any]:
+    """What scores one batch, and its tokenizer."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -31,14 +32,21 @@ def toxic_bert(tuned: bool = False) -> Callable[[list[str]], Any]:
     ).to(device)
 
     @torch.inference_mode()
+    def scores(texts: str | list[str]) -> Any:
+        batch = tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
+        return model(**batch.to(device)).logits.sigmoid().cpu()
+
+    return scores, tokenizer
+
+
+def toxic_bert(tuned: bool = False) -> Callable[[list[str]], Any]:
+    scores, tokenizer = toxic_bert_scores(tuned)
+
     def predict(texts: list[str]) -> None:
         if tuned:
             texts = sorted(texts, key=lambda text: len(tokenizer.tokenize(text)))
         for start in range(0, len(texts), BATCH):
-            batch = tokenizer(
-                texts[start : start + BATCH], padding=True, truncation=True, return_tensors="pt"
-            )
-            model(**batch.to(device)).logits.sigmoid().cpu()
+            scores(texts[start : start + BATCH])
 
     return predict
 

@@ -1,0 +1,1 @@
+"""The protocol of Perspective's Comment Analyzer, v1alpha1."""
