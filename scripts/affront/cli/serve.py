@@ -24,7 +24,7 @@ def serve(
     max_wait: Annotated[
         float,
         Option(min=0, metavar="SECONDS", help="In a crowd, answer 429 rather than take longer."),
-    ] = 0.5,
+    ] = 0.3,
 ) -> None:
     """Score posts over HTTP, also for clients of Perspective and of OpenAI's moderation."""
     from affront.http.keys import key_for

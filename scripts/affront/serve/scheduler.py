@@ -1,5 +1,6 @@
 """Sharing one scorer among requests, so that long posts and large batches hold up no short one."""
 
+import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from math import inf
@@ -19,6 +20,7 @@ LONGEST_SHORT = 2000
 PER_CORE = 5000  # in one batch, which then takes some 50 ms
 MOST_WAITING = {"short": 1024, "long": 256}  # requests
 CROWD = {"short": 64, "long": 16}
+PAUSE = 0.3  # seconds; clients that try again at once would leave the cores no time to score
 RETRY = "The server is too busy. Try again in a second."
 
 Row = dict[str, Any]  # a post's columns from `Scorer.score`, `is_positive` and `needs_review`
@@ -38,11 +40,10 @@ class Scheduler:
         self, scorer: Callable[[], Scorer], most_seconds: float, store: Store | None = None
     ) -> None:
         self.scorer, self.most_seconds, self.store = scorer, most_seconds, store
-        self.batch_size = PER_CORE * job_threads()
         # With one thread, long work can take only one of the scorer's turns.
         threads = {"short": min(2, scorer().concurrency), "long": 1}
         self.lanes = {
-            name: Lane(self.score_batch, count, self.batch_size, CROWD[name])
+            name: Lane(self.score_batch, count, PER_CORE * job_threads() // count, CROWD[name])
             for name, count in threads.items()
         }
 
@@ -56,9 +57,10 @@ class Scheduler:
         seconds = self.most_seconds if is_short or len(posts) == 1 else inf
         rows: list[Row] = []
         try:
-            for some in portions(posts, self.batch_size):  # one at a time, so requests take turns
+            for some in portions(posts, lane.batch_size):  # one at a time, so requests take turns
                 rows += await lane.run(some, sum(map(size, some)), seconds)
         except Busy:
+            await asyncio.sleep(PAUSE)
             raise Refusal(429, RETRY) from None
         return rows
 
