@@ -17,6 +17,7 @@ include: "rules/back_translate.smk"
 include: "rules/embed.smk"
 include: "rules/train.smk"
 include: "rules/teach.smk"
+include: "rules/moderate.smk"
 include: "rules/predict.smk"
 include: "rules/combine.smk"
 include: "rules/evaluate.smk"
@@ -42,6 +43,7 @@ rule beyond:
     """Our own models."""
     input:
         targets.carded_models("olid"),
+        targets.moderation_report("olid"),
         "results/reports/olid/report.html",
 
 
@@ -49,6 +51,7 @@ rule demo:
     """The whole workflow on a small bundled sample."""
     input:
         targets.carded_models("demo"),
+        targets.moderation_report("demo"),
         "results/reports/demo/report.html",
 
 
@@ -68,3 +71,4 @@ rule publish:
     """Add the finished runs on OLID to results/published."""
     input:
         "results/published/report.html",
+        moderation.to_publish(),

@@ -29,4 +29,5 @@ dependencies:
   - pip
   - pip:
       - deep-translator==1.11.4
+      - wordfreq==3.1.1
       - onnx # conda-forge's needs another protobuf than its PyTorch does

@@ -21,7 +21,8 @@ from affront.errors import AffrontError
 from affront.models.classes import SCORED_BY, TRAINED_BY, module_of
 from affront.papers.ltl_ude.systems import PIVOTS
 from affront.training.systems import Combined, Reused, Trained
-from affront.workflow import inputs, integrity, machine, messages
+from affront.workflow import inputs, integrity, machine, messages, moderation
+from affront.workflow.catalogue import MODERATOR
 from affront.workflow.datasets import DOWNLOADS
 from affront.workflow.digest import code_digest
 from affront.workflow.plan import Plan, Run

@@ -40,6 +40,7 @@ rule card:
     input:
         model=lambda w: plan.model(plan.first_run(dataset_of(w), w.system)),
         tables="results/reports/{dataset}/tables",
+        moderation=lambda w: targets.moderation_report(w.dataset) if w.system == MODERATOR else [],
     output:
         directory("results/reports/{dataset}/models/{system}"),
     log:
@@ -50,7 +51,8 @@ rule card:
     params:
         code=step_code("card"),
     shell:
-        "{STEP}.card --model {input.model:q} --tables {input.tables:q} --out {output:q} &> {log:q}"
+        "{STEP}.card --model {input.model:q} --tables {input.tables:q}"
+        " --moderation {input.moderation:q} --out {output:q} &> {log:q}"
 
 
 rule publish_run:

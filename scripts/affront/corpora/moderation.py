@@ -21,6 +21,8 @@ SELF_HARM = yes_or_no("self_harm")
 SEVERE = yes_or_no("severe")
 CATEGORIES = INSULT, PROFANITY, THREAT, IDENTITY_ATTACK, SEXUAL, SELF_HARM, SEVERE
 HEADS = TOXICITY, *CATEGORIES
+# Those that the default model is known to read.
+LANGUAGES = tuple("en ar da de el es fr hi it ko nl pl pt ru tr zh".split())  # noqa: SIM905
 
 # What one label says of a post. A head that it leaves out is unknown.
 Verdict = dict[Head, str]

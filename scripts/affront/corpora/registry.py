@@ -20,3 +20,5 @@ CORPORA = {
         HARD_POSTS,
     )
 }
+# What the default model is trained and measured on. The others have no abuse to learn from.
+FOR_MODERATION = [corpus for corpus in CORPORA.values() if corpus not in (WASSA, TWEETEVAL)]

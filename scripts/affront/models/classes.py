@@ -6,6 +6,7 @@ TRAINED_BY = {
     "head": "affront.models.probe:Probe",
     "linear": "affront.training.linear:TrainableLinear",
     "compact": "affront.training.neural.compact:TrainableCompact",
+    "moderator": "affront.training.moderation.moderator:Moderator",
     "joint": "affront.training.neural.joint:Joint",
     "transformer": "affront.training.neural.transformer:Transformer",
     "toxic_bert": "affront.training.peers.toxic_bert:ToxicBert",
@@ -18,6 +19,7 @@ TRAINED_BY = {
 SCORED_BY = TRAINED_BY | {
     "linear": "affront.models.linear:Linear",
     "compact": "affront.models.compact:Compact",
+    "moderator": "affront.models.compact:Compact",
 }
 
 

@@ -39,10 +39,11 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     emotions: str | None = None  # the user's own file of pre-training posts
     teacher: "Recipe | None" = None
     soft_labels: int | None = None  # how many posts the teacher labels; by default all
+    panel: tuple["Recipe", ...] = ()  # the teachers of a model that learns from many corpora
 
     def with_parts(self) -> Iterator["Recipe"]:
         yield self
-        for part in (*self.members, self.teacher, self.pretrained_as):
+        for part in (*self.members, *self.panel, self.teacher, self.pretrained_as):
             if part:
                 yield from part.with_parts()
 

@@ -13,9 +13,6 @@ from affront.text.noise import DISGUISES, disguise, jam
 from affront.text.normaliser import normalise
 from affront.training.synthetic import draw_labelled, labelled_heads
 
-TEMPLATED_SHARE = 0.08
-JOINED_SHARE = 0.06
-LONE_WORD_SHARE = 0.03
 HARMLESS, OFFENSIVE = 0.15, 0.7  # a post is clearly so if its target for offence is past this
 SHORT = 140  # characters: two such posts joined are still one passage
 
@@ -26,7 +23,14 @@ def soft_label_column(head: str, label: str) -> str:
     return f"{head}_{label}"
 
 
+def relevance(offence: np.ndarray) -> np.ndarray:
+    """A head that applies under another says little of a harmless post, so it counts for less."""
+    return 0.1 + 0.9 * offence[:, None]
+
+
 class Augmenter:
+    templated_share, joined_share, lone_word_share = 0.08, 0.06, 0.03
+
     def __init__(
         self, examples: Examples, job: Job, heads: Sequence[Head], noise: float, synthetic: bool
     ) -> None:
@@ -51,9 +55,7 @@ class Augmenter:
             taught[[soft_label_column(head.name, label) for label in head.labels]].to_numpy()
             for head in self.heads
         ]
-        # A head that applies under another says little of a harmless post, so it counts for less.
-        relevance = 0.1 + 0.9 * self.offence(by_head[0])[:, None]
-        weights = [relevance if head.under else 1 for head in self.heads]
+        weights = [relevance(self.offence(by_head[0])) if head.under else 1 for head in self.heads]
         soft = np.hstack(list(map(np.multiply, by_head, weights))).astype(np.float32)
         rows = taught.index.get_indexer(self.texts)
         self.targets[rows >= 0] = (self.targets[rows >= 0] + soft[rows[rows >= 0]]) / 2
@@ -72,7 +74,7 @@ class Augmenter:
         return normalise(noisy).texts().to_pylist(), np.vstack(targets)
 
     def templated(self) -> Labelled:
-        texts, labels = draw_labelled(round(TEMPLATED_SHARE * len(self.texts)), self.rng)
+        texts, labels = draw_labelled(round(self.templated_share * len(self.texts)), self.rng)
         by_head = {
             head.name: np.array([post.get(head.name) for post in labels], dtype=object)
             for head in self.heads
@@ -85,7 +87,8 @@ class Augmenter:
         short = [row for row, text in enumerate(self.texts) if len(text) <= SHORT]
         harmless = [row for row in short if offence[row] < HARMLESS]
         clear = harmless[: len(short) // 8] + [row for row in short if offence[row] > OFFENSIVE]
-        count = round(JOINED_SHARE * len(self.texts)) if harmless else 0  # a teacher may be unsure
+        # A teacher may be unsure of every post.
+        count = round(self.joined_share * len(self.texts)) if harmless else 0
         rows = self.rng.choices(clear, k=count)
         pairs = ([self.texts[row], self.texts[self.rng.choice(harmless)]] for row in rows)
         return [" ".join(self.rng.sample(pair, 2)) for pair in pairs], self.targets[rows]
@@ -97,7 +100,7 @@ class Augmenter:
             for word in re.findall("[a-z]{2,}", text.lower()):
                 worst[word] = max(worst.get(word, 0), offence)
         harmless = [word for word, offence in worst.items() if offence < HARMLESS]
-        count = min(len(harmless), round(LONE_WORD_SHARE * len(self.texts)))
+        count = min(len(harmless), round(self.lone_word_share * len(self.texts)))
         first = self.heads[0]
         targets = np.zeros((count, self.targets.shape[1]), np.float32)
         targets[:, : len(first.labels)] = [label not in first.positive for label in first.labels]

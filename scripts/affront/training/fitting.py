@@ -100,11 +100,7 @@ class Training:
         return fingerprint([msgspec.to_builtins(self.manifest), self.data])
 
     def checkpoints(self, parent: Path) -> Path:
-        """The folder for this run's checkpoints. Those of any other are deleted."""
-        folder = parent / f".checkpoint-{self.run}"
-        for stale in set(parent.glob(".checkpoint-*")) - {folder}:
-            shutil.rmtree(stale)
-        return folder
+        return checkpoint_folder(parent, self.run)
 
     def save(self, out: Path) -> None:
         """Fit the model, unless `out` has this very one. A run that was stopped carries on."""
@@ -123,6 +119,14 @@ class Training:
         )
         save_model(model, manifest, self.files.get("view", []), out)
         shutil.rmtree(checkpoints, ignore_errors=True)
+
+
+def checkpoint_folder(parent: Path, run: str) -> Path:
+    """The folder for one run's checkpoints. Those of any other are deleted."""
+    folder = parent / f".checkpoint-{run}"
+    for stale in set(parent.glob(".checkpoint-*")) - {folder}:
+        shutil.rmtree(stale)
+    return folder
 
 
 def with_labels_of(rows: pd.DataFrame, head: Head) -> Head:

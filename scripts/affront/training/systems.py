@@ -32,6 +32,8 @@ class Trained(System):
     pretrained_as: str | None = None  # a system, trained on emotions, whose weights it starts from
     teacher: str | None = None  # a system whose soft labels it learns from
     teaches: int | None = None  # how many posts it labels as a teacher; by default all
+    panel: tuple[str, ...] = ()  # with these teachers, it learns from every corpus
+    on_own_posts: str | None = None  # the system whose recipe it follows on a user's own labels
 
 
 @dataclass(frozen=True, kw_only=True)

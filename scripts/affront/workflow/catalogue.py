@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from affront.corpora.assets import MINILM, MINILM_12, ROBERTA, TOXIC_BERT
+from affront.corpora.assets import MINILM, MINILM_12, MULTILINGUAL_MINILM, ROBERTA, TOXIC_BERT
 from affront.corpora.olid import OFFENCE, TASKS
 from affront.errors import unknown
 from affront.evaluation.entries import CurvePoint
@@ -10,6 +10,7 @@ from affront.papers.ltl_ude import systems as ltl_ude
 from affront.papers.utfpr import systems as utfpr
 from affront.training.systems import Combined, Cost, Reused, System, Trained, changed
 
+MODERATOR = "compact"  # the default model
 CURVE_PERCENTS = range(10, 100, 10)
 
 ALL_TASKS = Trained(model="joint", tasks=TASKS, multitask=True, seeds="one")
@@ -31,7 +32,7 @@ OURS: dict[str, System] = {
         cost="finetune",
         teaches=51_000,
     ),
-    "compact": changed(
+    "compact-olid": changed(
         ALL_TASKS,
         {
             "encoders": [MINILM],
@@ -49,11 +50,36 @@ OURS: dict[str, System] = {
         onnx=True,
         teacher="joint",
     ),
+    MODERATOR: changed(
+        ALL_TASKS,
+        {
+            "encoders": [MULTILINGUAL_MINILM],
+            "layers": 6,
+            "vocabulary": 64_000,
+            "epochs": 2,
+            "posts_per_corpus": 15_000,
+            "hard_post_repeats": 4,
+            "left_out": [],
+            "learning_rate": 2e-4,
+            "layer_decay": 0.9,
+            "batch_size": 64,
+            "tune_words": False,
+            "max_steps": None,
+            "noise": 0.1,
+            "lessons": True,
+            "blend": {"labels": 0.6, "compact-olid": 0.25, "toxic-bert": 0.15},
+        },
+        model="moderator",
+        cost="finetune",
+        onnx=True,
+        panel=("compact-olid", "toxic-bert"),
+        on_own_posts="compact-olid",
+    ),
     "linear": changed(
         ALL_TASKS,
         {"penalty": 1.0, "noise": 0.1, "lessons": True},
         model="linear",
-        teacher="compact",
+        teacher=MODERATOR,
     ),
 }
 
@@ -73,6 +99,7 @@ PEERS: dict[str, System] = {
         seeds="one",
         cost="finetune",
         settings={"encoders": [TOXIC_BERT]},
+        teaches=40_000,
     ),
     "profanity-check": Trained(model="profanity_check", tasks=(OFFENCE.name,), seeds="one"),
 }
@@ -119,13 +146,18 @@ class Catalogue:
     def votes_with(self, system: str) -> list[str]:
         return [name for name in self.whole if system in getattr(self[name], "members", ())]
 
+    def teachers(self, system: str) -> list[str]:
+        """Its own, and theirs."""
+        row = self[system]
+        own = filter(None, (row.teacher, *row.panel)) if isinstance(row, Trained) else ()
+        return [name for teacher in own for name in (teacher, *self.teachers(teacher))]
+
     def costs(self, system: str, with_teachers: bool = True) -> set[Cost]:
         """Those of all the training that a system needs."""
         row, others = self[system], self.parents(system)
         if isinstance(row, Trained):
-            return {row.cost} | (
-                self.costs(row.teacher) if row.teacher and with_teachers else set()
-            )
+            teachers = self.teachers(system) if with_teachers else []
+            return {row.cost, *(self.trained(name).cost for name in teachers)}
         return {cost for other in others for cost in self.costs(other, with_teachers)}
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from affront.corpora.assets import Source
 from affront.corpora.corpus import Corpus
+from affront.corpora.hard_posts import HARD_POSTS
 from affront.corpora.olid import OLID
+from affront.corpora.registry import FOR_MODERATION
 from affront.corpora.wassa import WASSA
 from affront.models.manifest import View
 from affront.workflow.schema import Config
@@ -38,6 +40,17 @@ class Dataset:
     def corpus_files(self) -> list[str]:
         assert self.corpus
         return self.files(self.corpus.source) + ([str(self.extra_file)] if self.extra_file else [])
+
+    @property
+    def moderation_files(self) -> dict[str, list[str]]:
+        """Each corpus's. The demo has the few that have a sample, or that ship with affront."""
+        files = {corpus.name: self.files(corpus.source) for corpus in FOR_MODERATION}
+        return {name: own for name, own in files.items() if own or name == HARD_POSTS.name}
+
+    @property
+    def posts_per_split(self) -> int | None:
+        """Of each corpus and language, for the default model."""
+        return 60 if self.is_sample else None
 
     def part(self, name: str, view: View = "text") -> str:
         return f"results/data/{self.name}/{name}.{VIEW_SUFFIXES[view]}"

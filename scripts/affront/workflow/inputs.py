@@ -53,11 +53,12 @@ def materials(plan: Plan, run: Run) -> Files:
     recipe, row = recipe_of(plan, run), plan.catalogue.trained(run.system)
     pretraining, teacher = plan.pretraining(run), plan.teacher(run)
     view_files = {"vectors": [vectors_folder(plan.config)], "states": [BUNDLED_MODEL]}
+    student = [f"{plan.training_folder(run)}/student/encoder", run.dataset.part("corpora-eval")]
     return {
         "view": view_files.get(recipe.view, []),
         "encoders": [pretrained_folder(encoder.name) for encoder in recipe.encoders],
         "lexicons": run.dataset.files(row.lexicons) if row.lexicons else [],
-        "source": [plan.model(pretraining)] if pretraining else [],
+        "source": [plan.model(pretraining)] if pretraining else student if recipe.panel else [],
         "soft_labels": [f"{plan.training_folder(teacher)}/soft-labels.parquet"] if teacher else [],
     }
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from affront.errors import AffrontError
-from affront.training.systems import Trained
+from affront.training.systems import Trained, changed
+from affront.workflow.catalogue import PEERS
 from affront.workflow.config import read_config
 from affront.workflow.datasets import Dataset, built_in
 
@@ -69,6 +70,22 @@ class Plan:
         """Teachers know OLID's labels, not a user's."""
         name = self.catalogue.trained(run.system).teacher
         return self.first_run(run.dataset, name) if name and run.dataset.corpus else None
+
+    def panel(self, run: Run) -> list[Run]:
+        """The demo does without the peers, which are large downloads."""
+        names = self.catalogue.trained(run.system).panel if run.dataset.corpus else ()
+        wanted = (name for name in names if not (run.dataset.is_sample and name in PEERS))
+        return [self.first_run(run.dataset, name) for name in wanted]
+
+    def row(self, run: Run) -> Trained:
+        """The catalogue's row, or the one that stands in for it on a user's own posts."""
+        row = self.catalogue.trained(run.system)
+        if run.dataset.corpus or not row.on_own_posts:
+            return row
+        other = self.catalogue.trained(row.on_own_posts)
+        return changed(
+            other, {key: row.settings[key] for key in row.set_by_user & {*other.settings}}
+        )
 
     def pretraining(self, run: Run) -> Run | None:
         name, dataset = self.catalogue.trained(run.system).pretrained_as, run.dataset.pretraining

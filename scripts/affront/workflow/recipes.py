@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from affront.corpora.assets import REVISIONS
-from affront.corpora.olid import OLID
+from affront.corpora.moderation import LANGUAGES
 from affront.models.manifest import Manifest, Pretrained, Recipe, Settings
 from affront.training.systems import Combined, Reused
 from affront.workflow.plan import Plan, Run
 
 # A few hundred posts give too few steps for rates that were chosen for ten thousand.
 DEMO_SETTINGS: dict[str, Settings] = {
-    "finetune": {"learning_rate": 2e-4, "batch_size": 16},
+    "finetune": {"learning_rate": 2e-4, "batch_size": 16, "hard_post_repeats": 1},
     "recurrent": {"batch_size": 16, "epochs": 12, "patience": 12},
 }
 
@@ -20,7 +20,7 @@ def pinned(name: str) -> Pretrained:
 
 
 def settings_of(plan: Plan, run: Run) -> Settings:
-    row = plan.catalogue.trained(run.system)
+    row = plan.row(run)
     settings = row.settings | row.on_task.get(run.task, {})
     if run.dataset.is_sample:
         demo = DEMO_SETTINGS.get(row.cost, {})
@@ -38,7 +38,7 @@ def recipe_of(plan: Plan, run: Run) -> Recipe:
     if isinstance(row, Reused):
         return replace(parents[0], settings=parents[0].settings | row.settings)
 
-    row, settings = plan.catalogue.trained(run.system), settings_of(plan, run)
+    row, settings = plan.row(run), settings_of(plan, run)
     teacher, pretraining = plan.teacher(run), plan.pretraining(run)
     vectors = config.small_encoder if config.vectors == "encoder" else config.vectors
     # These three are settings in the config, but no keywords of the model's class.
@@ -59,19 +59,21 @@ def recipe_of(plan: Plan, run: Run) -> Recipe:
         emotions=run.dataset.extra_file.name if run.dataset.extra_file else None,
         teacher=recipe_of(plan, teacher) if teacher else None,
         soft_labels=plan.catalogue.trained(teacher.system).teaches if teacher else None,
+        panel=tuple(recipe_of(plan, member) for member in plan.panel(run)),
     )
 
 
 def manifest_of(plan: Plan, run: Run, code: str = "") -> Manifest:
     """The heads of a user's own posts are known only once their file has been read."""
     recipe, corpus = recipe_of(plan, run), run.dataset.corpus
-    builds_on_bundled = recipe.view == "states"
+    moderates = bool(recipe.panel) or recipe.view == "states"  # the latter builds on the former
     return Manifest(
         system=run.system,
         dataset=run.dataset.name,
         seed=run.seed,
         recipe=recipe,
         heads=tuple(corpus.heads[task] for task in plan.tasks_learned(run)) if corpus else (),
-        languages=corpus.languages if corpus else OLID.languages if builds_on_bundled else (),
+        languages=LANGUAGES if moderates else corpus.languages if corpus else (),
+        quotes="apart" if recipe.panel else "own_words",
         code=code,
     )

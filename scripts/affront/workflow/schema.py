@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from affront.corpora.olid import OFFENCE, TASKS
+from affront.corpora.registry import CORPORA
 from affront.errors import AffrontError
 from affront.files import sha256
 from affront.papers.ltl_ude.systems import PIVOTS
@@ -23,6 +24,7 @@ from affront.training.systems import NEURAL
 from affront.training.translation.settings import Translation as Translation
 from affront.workflow.catalogue import LAPTOP, Catalogue
 
+BLENDED = ("labels", "compact-olid", "toxic-bert")
 Share = Annotated[float, Field(gt=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]*$")]
@@ -69,6 +71,12 @@ class SystemSettings(Section):
     noise: Annotated[float, Field(ge=0, le=1)] | None = None
     lessons: bool | None = None
     penalty: Positive | None = None
+    vocabulary: Annotated[int, Field(ge=20_000)] | None = None
+    posts_per_corpus: PositiveInt | None = None
+    hard_post_repeats: NonNegativeInt | None = None
+    left_out: list[Literal[tuple(CORPORA)]] | None = None  # type: ignore[valid-type]
+    tune_words: bool | None = None
+    blend: Annotated[dict[Literal[BLENDED], Positive], Field(min_length=3)] | None = None  # type: ignore[valid-type]
 
 
 class OwnSystem(Section):

@@ -8,7 +8,7 @@ from affront.evaluation.entries import Entry
 from affront.papers.ltl_ude.systems import PIVOTS, ROUND_TRIPS, WORD_LISTS
 from affront.training.systems import NEURAL, Adopted
 from affront.workflow import inputs
-from affront.workflow.catalogue import CURVE_PERCENTS, OURS, PEERS, point_name
+from affront.workflow.catalogue import CURVE_PERCENTS, MODERATOR, OURS, PEERS, point_name
 from affront.workflow.datasets import Dataset
 from affront.workflow.plan import Plan
 
@@ -56,12 +56,19 @@ class Targets:
         ours = (name for name in self.config.beyond if name in OURS)
         return [f"results/reports/{dataset}/models/{name}" for name in ours]
 
+    def moderation_report(self, dataset: str) -> list[str]:
+        return [f"results/reports/{dataset}/moderation"] if MODERATOR in self.config.beyond else []
+
     def downloads(self) -> list[str]:
         """All that `all` and `beyond` need."""
         config, olid = self.config, self.plan.datasets["olid"]
         files = {path for source in SOURCES for path in olid.files(source)}
         files.add(inputs.pretrained_folder(config.small_encoder))
-        for system in [*config.systems, *config.own_systems, *config.beyond]:
+        systems = [*config.systems, *config.own_systems, *config.beyond]
+        systems += [teacher for system in systems for teacher in self.catalogue.teachers(system)]
+        if MODERATOR in systems:
+            files |= {file for own in olid.moderation_files.values() for file in own}
+        for system in systems:
             encoders = self.catalogue[system].settings.get("encoders", [])
             files |= set(map(inputs.pretrained_folder, encoders))
         for pivot in PIVOTS:

@@ -9,10 +9,13 @@ from affront.report.tables import read_tables
 from affront.workflow.steps.command import run
 
 
-def main(model: Path, tables: Path, out: Path) -> None:
+def main(model: Path, tables: Path, moderation: list[Path], out: Path) -> None:
+    found = read_tables(tables)
+    for report in moderation:
+        found["means"] = read_tables(report / "tables")["means"]
     with atomic(out) as draft:
         link_tree(model, draft)
-        write_text(draft / "README.md", model_card(read_manifest(model), read_tables(tables)))
+        write_text(draft / "README.md", model_card(read_manifest(model), found))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The recipe of the default model: many corpora, two teachers, one small multilingual student."""

@@ -1,0 +1,73 @@
+"""From the tuned student to the default model: its outputs are blended, exported and calibrated."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import torch
+from msgspec import structs
+
+from affront.corpora.corpus import label_column
+from affront.corpora.hard_posts import HARD_POSTS
+from affront.corpora.moderation import CATEGORIES, TOXICITY
+from affront.corpora.olid import OFFENCE
+from affront.files import read_json
+from affront.models.base import Examples, Job
+from affront.models.manifest import Passages
+from affront.text.quotes import own_words
+from affront.training.moderation.gathering import sampled
+from affront.training.moderation.student import TEACHERS
+from affront.training.neural.compact import Exported
+from affront.training.neural.encoder import Encoder
+
+LABELS = "labels"
+DEV_POSTS = 500  # of each public corpus, so that none decides the threshold alone
+
+
+class Moderator(Exported):
+    """`blend` has the weight, in toxicity, of the labels' output and of each teacher's."""
+
+    passages = Passages("tweet", 0.2, 1.0)
+
+    def __init__(self, blend: Mapping[str, float], **of_student: object) -> None:
+        self.blend = blend
+
+    def fit(self, examples: Examples, job: Job) -> None:
+        assert job.validation
+        categories = [structs.replace(x, column=x.name, category=True) for x in CATEGORIES]
+        self.heads = [*self.heads, *categories]
+        dev = pd.read_parquet(job.files["source"][1]).query("split == 'dev'")
+        super().fit(examples, replace(job, validation=self.with_corpora(job.validation, dev)))
+
+    def learn(self, examples: Examples, job: Job) -> None:
+        student = job.files["source"][0]
+        encoder = Encoder.load(student)
+        weights = np.array([self.blend[name] for name in (LABELS, *read_json(student / TEACHERS))])
+        blend_outputs(encoder, weights / weights.sum())
+        self.export(encoder)
+
+    def with_corpora(self, on_olid: Examples, dev: pd.DataFrame) -> Examples:
+        """OLID's dev posts calibrate its type and target, and every corpus's the other heads."""
+        dev = sampled(dev, DEV_POSTS, whole=[HARD_POSTS.name])
+        # A corpus that knows only its toxic posts would make every post seem likelier to be so.
+        toxicity = dev[label_column(TOXICITY.name)]
+        has_both = toxicity.groupby(dev["corpus"]).transform("nunique") > 1
+        known = {OFFENCE.name: toxicity.where(has_both)}
+        known |= {head.name: dev[label_column(head.name)] for head in CATEGORIES}
+        of_olid = pd.DataFrame(on_olid.by_head).drop(columns=OFFENCE.name)
+        labels = pd.concat([of_olid, pd.DataFrame(known)])
+        return Examples(
+            [*on_olid.posts, *own_words(dev["text"].to_numpy(object)).to_pylist()],
+            {name: labels[name].to_numpy(object, na_value=None) for name in labels},
+        )
+
+
+def blend_outputs(encoder: Encoder, weights: np.ndarray) -> None:
+    """The first pairs of logits become one, their weighted mean."""
+    layer = encoder.head.get_submodule("1")
+    mean = torch.kron(torch.tensor(weights[None], dtype=torch.float32), torch.eye(2))
+    mixing = torch.block_diag(mean, torch.eye(encoder.outputs - 2 * len(weights)))
+    for parameter in layer.parameters():
+        parameter.data = mixing.to(encoder.device) @ parameter.data
+    encoder.outputs = len(mixing)
