@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import affront
-from affront.cli import evaluate, run, score, serve, train
+from affront.cli import evaluate, review, run, score, serve, train
 from affront.errors import AffrontError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(score.score)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(review.review)
 app.command()(serve.serve)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run.run)
 app.command()(run.config)

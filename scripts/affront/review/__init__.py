@@ -1,0 +1,1 @@
+"""`affront review`: a project's store, the queue that learns from decisions, and its page."""
