@@ -32,7 +32,7 @@ from tiny import DEMO
 
 POSTS = OLID.read(OLID.source.samples)
 SYSTEMS = ["majority", "lexicon", "svm", "logreg", "forest", "tree", "mlp", "bert", "utfpr-scratch"]
-SYSTEMS += ["joint", "compact", "linear", "bundled", "head"]
+SYSTEMS += ["joint", "compact-olid", "linear", "bundled", "head"]
 QUICKLY = {"epochs": 10, "patience": 10, "learning_rate": 0.005, "batch_size": 16}
 
 

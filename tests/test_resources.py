@@ -18,7 +18,8 @@ from tiny import ROOT
 
 HIDDEN = "AFFRONT_DEVICE=cpu CUDA_VISIBLE_DEVICES= "
 SYSTEMS = {"systems": ["svm", "bert-trans", "utfpr-scratch"], "translation": {"backend": "local"}}
-ON_GPU = {"back_translate", "train bert-trans", "predict bert-trans", "train compact"}
+ON_GPU = {"back_translate", "train bert-trans", "predict bert-trans", "train compact-olid"}
+ON_GPU |= {"tune_student compact", "train compact"}
 ON_GPU |= {"train joint", "predict joint", "teach joint"}
 PYPI_KERNELS = ["sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120", "compute_120"]
 

@@ -75,7 +75,6 @@ class SystemSettings(Section):
     posts_per_corpus: PositiveInt | None = None
     hard_post_repeats: NonNegativeInt | None = None
     left_out: list[Literal[tuple(CORPORA)]] | None = None  # type: ignore[valid-type]
-    tune_words: bool | None = None
     blend: Annotated[dict[Literal[BLENDED], Positive], Field(min_length=3)] | None = None  # type: ignore[valid-type]
 
 

@@ -16,6 +16,7 @@ from affront.text.normaliser import normalise
 from affront.text.quotes import own_words
 from affront.training.augmentation import Augmenter, Labelled
 from affront.training.moderation import targets
+from affront.training.moderation.gathering import ABOUT_GROUPS
 from affront.training.moderation.vocabulary import prune
 from affront.training.neural.encoder import Encoder
 from affront.training.neural.finetuning import FineTuning
@@ -23,13 +24,20 @@ from affront.training.neural.finetuning import FineTuning
 TEACHERS = "teachers.json"  # beside the tuned encoder: their names, in the order of its outputs
 POOLING = "early"
 TRAINING_LENGTH = 96  # tokens: a longer post is cut into passages when it is scored
-# Of `posts_per_corpus`. The first three are mostly toxic or machine-made, and Jigsaw's are long.
+# Of `posts_per_corpus`, for those whose posts are long, much alike, or soon learned.
 SMALLER_SHARES = {
+    ABOUT_GROUPS: 0.4,
+    "cold": 0.5,
     "davidson2017": 0.3,
+    "jigsaw-mt-sample": 0.25,
+    "jigsaw-multilingual": 0.25,
+    "jigsaw2018": 0.7,
+    "offendes": 0.5,
+    "offenseval2020-tr": 0.8,
+    "told-br": 0.7,
     "toxic-spans": 0.3,
-    "jigsaw-mt-sample": 0.4,
-    "jigsaw2018": 0.8,
 }
+ADVERSARIAL = ("dynahate", "hatemoji")  # small and slow to learn, so an epoch has them twice
 
 
 class Mixture(Augmenter):
@@ -63,7 +71,6 @@ class Student:
     learning_rate: float
     layer_decay: float
     batch_size: int
-    tune_words: bool
     max_steps: int | None
     noise: float
     lessons: bool
@@ -93,7 +100,6 @@ class Student:
             pooling=POOLING,
             layer_decay=self.layer_decay,
             head_boost=10,
-            tune_words=self.tune_words,
         )
         with TemporaryDirectory() as folder:
             prune(
@@ -116,5 +122,6 @@ class Student:
             room = round(self.posts_per_corpus * SMALLER_SHARES.get(str(corpus), 1))
             rarer, commoner = sorted((rows[is_toxic[rows]], rows[~is_toxic[rows]]), key=len)
             some = rng.sample(rarer.tolist(), min(len(rarer), room // 2))
-            drawn += some + rng.sample(commoner.tolist(), min(len(commoner), room - len(some)))
+            some += rng.sample(commoner.tolist(), min(len(commoner), room - len(some)))
+            drawn += 2 * some if corpus in ADVERSARIAL else some
         return drawn
