@@ -16,6 +16,7 @@ from running import wait_for
 from tiny import ROOT
 
 KEY = "open-sesame-1234"
+PATH = os.pathsep.join(str(ROOT / name) for name in ("scripts", "tests"))  # with our models
 ANALYZE, SUGGEST = "/v1alpha1/comments:analyze", "/v1alpha1/comments:suggestscore"
 
 
@@ -80,12 +81,11 @@ def reply_to(connection):
 
 @contextmanager
 def served(folder, *options, key=""):
-    path = os.pathsep.join(str(ROOT / name) for name in ("scripts", "tests"))
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(
             [sys.executable, "-m", "affront", "serve", "--port", "0", *map(str, options)],
             cwd=folder,
-            env=os.environ | {"AFFRONT_KEY": key, "PYTHONPATH": path},
+            env=os.environ | {"AFFRONT_KEY": key, "PYTHONPATH": PATH},
             stdout=log,
             stderr=log,
         )

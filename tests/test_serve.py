@@ -126,6 +126,7 @@ def test_the_docs_need_no_network_and_their_examples_work(bundled):
     assert set(bundled.ask("/openapi.json").body["paths"]) == set(
         re.findall(r"<h3>\w+ (.*?)<", page)
     )
+    assert "<code>affront score</code>" in page
     examples = re.findall(r"<pre>curl (\S+) -d '(.*?)'</pre>", page)
     assert len(examples) == 4
     for url, body in examples:
@@ -175,7 +176,7 @@ def test_a_key_is_needed_once_it_is_set_and_neither_it_nor_a_post_is_logged(gate
 
     metrics = gate.ask("/metrics").body
     assert gate.stop() == 0
-    counts = re.findall(r"Refused (\d+) request\(s\) to .*: API_KEY_INVALID", gate.log())
+    counts = re.findall(r" (\d+) request\(s\) to .* refused: API_KEY_INVALID", gate.log())
     assert sum(map(int, counts)) == 12
     assert "NOT_FOUND" in gate.log()
     assert "ValueError" in gate.log()

@@ -6,8 +6,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from random import Random
-from statistics import quantiles
 
 HOST = "127.0.0.1"
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
@@ -24,7 +24,9 @@ class Tally:
         return self.statuses[200] / self.seconds
 
     def percentile(self, rank: int) -> float:
-        return quantiles(self.latencies, n=100, method="inclusive")[rank - 1]
+        """A request that got no 200 counts as endless."""
+        place = self.statuses.total() * rank // 100
+        return sorted(self.latencies)[place] if place < len(self.latencies) else inf
 
 
 def post(path: str, message: object) -> bytes:

@@ -52,7 +52,6 @@ class Server:
 
     def tail_at_half_of(self, speed: Measure) -> Measure:
         tally = asyncio.run(load.paced(self.port, self.requests, 0.5 / speed.seconds, 20 * SCALE))
-        print(f"At half load it gave these statuses: {dict(tally.statuses)}")
         return Measure(tally.percentile(99), self.megabytes())
 
 

@@ -79,7 +79,7 @@ def build_app(service: Service) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         yield
-        service.close()
+        await service.close()
 
     pages: dict[str, Callable[[Request], Response]] = {
         "/": lambda _: RedirectResponse("docs"),

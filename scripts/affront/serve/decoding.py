@@ -12,10 +12,11 @@ Message = TypeVar("Message")
 
 # Google's APIs take a field under either spelling. Within a string, a quote has a backslash.
 SNAKE_CASE_KEY = re.compile(rb'"[a-z]{1,20}(?:_[a-z]{1,20}){1,3}"(?=\s*:)')
+MOST_KEYS = 1000  # of that kind; no request needs more, and each costs a call
 
 
 def decode(body: bytes, kind: type[Message]) -> Message:
-    body = SNAKE_CASE_KEY.sub(lambda key: camel_case(key[0]), body)
+    body = SNAKE_CASE_KEY.sub(lambda key: camel_case(key[0]), body, MOST_KEYS)
     try:
         try:
             return msgspec.json.decode(body, type=kind, strict=False)

@@ -3,6 +3,7 @@
 import asyncio
 import collections
 import logging
+import time
 import traceback
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ log = logging.getLogger(__name__)
 
 Metric = TypeVar("Metric", Counter, Gauge, Histogram)
 
-LOG_SECONDS = 5  # refusals that follow one another are summed over this time
+LOG_SECONDS = 5  # events that follow one another are summed over this time
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 0.8, 2, 5, 15, 60)
 
 
@@ -33,8 +34,8 @@ class Monitor:
         )
         self.posts = metric(Counter, "posts", "Posts and sentences given to the model.", "status")
         self.waiting = metric(Gauge, "waiting", "Requests that wait for the model.", "lane")
-        self.unstored = metric(Counter, "unstored", "Flagged posts that the project did not get.")
-        self.unlogged: collections.Counter[tuple[str, str]] = collections.Counter()
+        self.unstored = metric(Counter, "unstored", "Posts that the project did not get.")
+        self.unlogged: collections.Counter[str] = collections.Counter()
         self.is_pausing = False
 
     def answered(self, route: str, status: int, seconds: float) -> None:
@@ -44,16 +45,24 @@ class Monitor:
     def refused(self, route: str, reason: str) -> None:
         """Many clients take an error for "harmless", so the operator has to hear of it."""
         self.refusals.labels(route, reason).inc()
-        self.unlogged[route, reason] += 1
-        if not self.is_pausing:
-            self.log_refusals()
+        self.note(f"request(s) to {route} refused: {reason}", 1)
 
-    def log_refusals(self) -> None:
+    def not_stored(self, count: int, reason: str) -> None:
+        if count:
+            self.unstored.inc(count)
+            self.note(f"post(s) did not reach the project: {reason}", count)
+
+    def note(self, event: str, count: int) -> None:
+        self.unlogged[event] += count
+        if not self.is_pausing:
+            self.write_log()
+
+    def write_log(self) -> None:
         self.is_pausing = bool(self.unlogged)
         if self.is_pausing:
-            asyncio.get_running_loop().call_later(LOG_SECONDS, self.log_refusals)
-        for (route, reason), count in self.unlogged.items():
-            log.warning(f"Refused {count:,} request(s) to {route}: {reason}")
+            asyncio.get_running_loop().call_later(LOG_SECONDS, self.write_log)
+        for event, count in self.unlogged.items():
+            log.warning(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {count:,} {event}")
         self.unlogged.clear()
 
 

@@ -56,9 +56,8 @@ async def score(service: Service, request: ScoreRequest) -> ScoreResponse:
             raise Refusal(400, "Give either `text` or `texts`.")
     may_store = not request.do_not_store
     rows = await service.score([Post(text, may_store, request.explain) for text in texts])
-    if not request.explain:
-        for row in rows:
-            row.pop("passage", None)  # another request in its batch may have asked for it
+    if not request.explain:  # another request in its batch may have asked for it
+        rows = [{name: cell for name, cell in row.items() if name != "passage"} for row in rows]
     return ScoreResponse(service.model, rows)
 
 

@@ -86,4 +86,4 @@ def page(document: dict[str, Any], root_url: str) -> str:
 
 
 def prose(text: str) -> Markup:
-    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", str(escape(text))))

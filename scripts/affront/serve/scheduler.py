@@ -24,7 +24,6 @@ PAUSE = 0.3  # seconds; clients that try again at once would leave the cores no 
 RETRY = "The server is too busy. Try again in a second."
 
 Row = dict[str, Any]  # a post's columns from `Scorer.score`, `is_positive` and `needs_review`
-Store = Callable[[list[str], dict[str, pa.Array]], None]
 
 
 class Post(NamedTuple):
@@ -36,10 +35,8 @@ class Post(NamedTuple):
 class Scheduler:
     """`scorer` is asked for each batch, since a project's model goes on learning."""
 
-    def __init__(
-        self, scorer: Callable[[], Scorer], most_seconds: float, store: Store | None = None
-    ) -> None:
-        self.scorer, self.most_seconds, self.store = scorer, most_seconds, store
+    def __init__(self, scorer: Callable[[], Scorer], most_seconds: float) -> None:
+        self.scorer, self.most_seconds = scorer, most_seconds
         # With one thread, long work can take only one of the scorer's turns.
         threads = {"short": min(2, scorer().concurrency), "long": 1}
         self.lanes = {
@@ -68,16 +65,9 @@ class Scheduler:
         scorer, posts = self.scorer(), [post for request in requests for post in request]
         texts = pa.array([post.text for post in posts], pa.large_string())
         columns = scorer.score(texts, explain=any(post.explain for post in posts))
-        flagged = scorer.flagged(columns).tolist()
-        kept = [at for at, post in enumerate(posts) if post.may_store and flagged[at]]
-        if self.store and kept:
-            self.store(
-                [posts[at].text for at in kept],
-                {name: cells.take(kept) for name, cells in columns.items()},
-            )
         positive = scorer.outputs.is_positive(as_numpy(columns["label"])).tolist()
         lists = {name: cells.to_pylist() for name, cells in columns.items()}
-        lists |= {"is_positive": positive, "needs_review": flagged}
+        lists |= {"is_positive": positive, "needs_review": scorer.flagged(columns).tolist()}
         rows = (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
         return [list(islice(rows, len(request))) for request in requests]
 

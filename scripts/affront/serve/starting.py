@@ -6,7 +6,6 @@ import sys
 import pyarrow as pa
 
 from affront.http.keys import VARIABLE
-from affront.scorer import Scorer
 from affront.serve import moderations
 from affront.serve.perspective import attributes
 from affront.serve.service import Service
@@ -21,8 +20,8 @@ SAMPLES = (
 )
 
 
-def warm_up(scorer: Scorer) -> None:
-    scorer.score(pa.array(SAMPLES, pa.large_string()))
+def warm_up(service: Service) -> None:
+    service.scheduler.scorer().score(pa.array(SAMPLES, pa.large_string()))
     likely_languages(SAMPLES[0])
     gc.freeze()  # the word lists would be searched for cycles again and again
     gc.set_threshold(10_000)

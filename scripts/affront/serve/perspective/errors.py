@@ -5,7 +5,13 @@ from affront.serve.perspective.messages import PerspectiveError, Status
 from affront.serve.refusals import Refusal
 
 TYPE = "type.googleapis.com/google.commentanalyzer.v1alpha1.Error"
-STATUSES = {404: "NOT_FOUND", 408: "DEADLINE_EXCEEDED", 429: "RESOURCE_EXHAUSTED", 500: "INTERNAL"}
+STATUSES = {
+    404: "NOT_FOUND",
+    408: "DEADLINE_EXCEEDED",
+    429: "RESOURCE_EXHAUSTED",
+    500: "INTERNAL",
+    503: "UNAVAILABLE",
+}
 # Our log tells these apart. For Perspective's clients they are all one.
 INVALID_REQUESTS = {"NO_SUCH_SCORE", "TOO_LARGE"}
 

@@ -19,14 +19,14 @@ REMOVE_FROM = 0.5
 async def suggest(
     service: Service, request: SuggestCommentScoreRequest
 ) -> SuggestCommentScoreResponse:
-    """Tell the review project of a decision: remove from .5, else keep. With none it is dropped."""
+    """A review project takes .5 or more as "remove", and less as "keep". Else nothing is kept."""
     text = text_of(request)
     if not request.attribute_scores:
         raise Refusal(400, "Must provide at least one attribute score.")
     suggested = {name: highest(scores) for name, scores in request.attribute_scores.items()}
     telling = [value for name, value in suggested.items() if column_of(name)]
-    if telling and not request.do_not_store:
-        await service.suggest(text, remove=max(telling) >= REMOVE_FROM)
+    if service.recorder and telling and not request.do_not_store:
+        await service.recorder.suggest(text, remove=max(telling) >= REMOVE_FROM)
     return SuggestCommentScoreResponse(
         likely_languages(text)[:1], languages_of(request), request.client_token
     )
