@@ -23,8 +23,8 @@ SCORES = {
     "threat": {"know where you live": 0.6, "headshot": 0.95},
     "identity_attack": {"vermin": 0.7},
     "sexual": {"nudes": 0.9},
-    "self_harm": {"want to die": 0.65},
-    "severe": {},
+    "self_harm": {"want to die": 0.65, "end it": 0.9},
+    "severe": {"end it": 0.42, "you should end it": 0.8},
 }
 CATEGORIES = list(SCORES)[2:]
 HEADS = (

@@ -89,6 +89,11 @@ def test_a_raised_threshold_flags_less_but_hides_no_threat_and_no_one_at_risk(fo
     assert verdicts(load(folder, threshold=0.92), *posts) == expected
 
 
+def test_urging_self_harm_is_severe_and_a_cry_for_help_is_not(folder):
+    found = verdicts(load(folder), "you should end it", "I may end it")
+    assert found == ["OFF self_harm, severe", "NOT self_harm"]
+
+
 def test_each_category_takes_its_own_worst_passage_less_the_discount(folder):
     post = f"You idiot. {CALM} I want to die. {CALM}"
     (scored,) = load(folder).predict(post, explain=True).itertuples()

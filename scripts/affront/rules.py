@@ -20,16 +20,16 @@ log = logging.getLogger(__name__)
 
 Columns = dict[str, np.ndarray]
 
-TOXICITY, THREAT, SELF_HARM = "toxicity", "threat", "self_harm"
+TOXICITY, THREAT, SELF_HARM, SEVERE = "toxicity", "threat", "self_harm", "severe"
 BLOCKED, QUOTED = "blocked_word", "quoted"
-GRAVE = (THREAT, "identity_attack", "severe")  # offensive, however politely put
+GRAVE = (THREAT, "identity_attack", SEVERE)  # offensive, however politely put
 URGENT = (THREAT, SELF_HARM)  # a raised `threshold` does not hide these
 USUAL_PLACE = 3
 PLACES = {
     THREAT: 1,
     SELF_HARM: 1,
     "identity_attack": 1,
-    "severe": 2,
+    SEVERE: 2,
     BLOCKED: 2,
     "insult": USUAL_PLACE,
     "sexual": USUAL_PLACE,
@@ -90,6 +90,7 @@ class Rules:
         """`label`, `score` and `reasons`, from the columns that `outputs` gives."""
         label, score = columns["label"], columns["score"]
         if self.categories:
+            columns = self.sparing_authors_at_risk(columns)
             score = self.toxicity(columns)
             offends, reasons = self.by_category(columns | {"score": score})
             label = np.array(decision.sides(self.first), object)[offends.astype(int)]
@@ -106,6 +107,17 @@ class Rules:
         badness = [self.badness(name, columns.get(name, score)) for name in reasons]
         worst_first = listed(list(reasons), np.array(list(reasons.values())), np.array(badness))
         return {"label": label, "score": score, "reasons": worst_first}
+
+    def sparing_authors_at_risk(self, columns: Columns) -> Columns:
+        """Urging self-harm is severe, so a post on it is a little severe even as a cry for help.
+
+        It counts as severe only where urging is the likelier reading.
+        """
+        if not {SELF_HARM, SEVERE} <= set(self.categories):
+            return columns
+        self_harm, severe = columns[SELF_HARM], columns[SEVERE]
+        at_risk = (self_harm >= self.usual[SELF_HARM]) & (severe < self_harm / 2)
+        return columns | {SEVERE: np.where(at_risk, 0, severe)}
 
     def toxicity(self, columns: Columns) -> np.ndarray:
         """A post of a grave category is at least as toxic as it is that, and toxic enough."""
