@@ -14,7 +14,7 @@ from affront.workflow.recipes import recipe_of
 from affront.workflow.reports import LEFT_AS_IT_IS
 from affront.workflow.targets import Targets
 
-PEER_POSTS = 1000  # of each corpus and language: toxic-bert would take half an hour over all
+PEER_POSTS = 500  # of each corpus and language: toxic-bert would take half an hour over all
 
 
 def student_inputs(plan: Plan, run: Run) -> dict[str, Any]:
