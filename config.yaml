@@ -5,7 +5,7 @@
 systems:
   [majority, lexicon, svm, svm-as-written, logreg, forest, tree, mlp, bert, bert-trans, ensemble,
    vote-mlp-mlp, vote-svm-mlp, vote-mlp-svm, vote-svm-svm, utfpr-scratch, utfpr-reuse, utfpr-frozen]
-# `beyond` runs these. The peers toxic-bert and profanity-check can be added.
+# `beyond` runs these. The peers toxic-bert and profanity-check can be added, and so can compact-olid.
 beyond: [joint, compact, linear]
 
 seeds: [1, 2, 3]
@@ -21,10 +21,12 @@ translation: {backend: published}
 
 # The systems that each extra experiment covers, when they are run.
 learning_curve: [svm]
-jamming: [utfpr-scratch, utfpr-frozen, svm, bert, compact, linear, profanity-check]
-disguises: [compact, linear, profanity-check] # on all of dev, so only for fast systems
-audit: [joint, compact, linear, toxic-bert, profanity-check]
-comparisons: [[joint, bert], [joint, compact], [compact, toxic-bert], [linear, profanity-check]]
+jamming: [utfpr-scratch, utfpr-frozen, svm, bert, compact, compact-olid, linear, profanity-check]
+disguises: [compact, compact-olid, linear, profanity-check] # on all of dev: for fast systems
+audit: [joint, compact, compact-olid, linear, toxic-bert, profanity-check]
+comparisons:
+  [[joint, bert], [joint, compact], [compact, compact-olid], [compact, toxic-bert],
+   [linear, profanity-check]]
 
 settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
 own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}

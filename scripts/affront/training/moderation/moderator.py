@@ -10,7 +10,7 @@ from msgspec import structs
 
 from affront.corpora.corpus import label_column
 from affront.corpora.hard_posts import HARD_POSTS
-from affront.corpora.moderation import CATEGORIES, TOXICITY
+from affront.corpora.moderation import CATEGORIES, NO, NOT, SELF_HARM, SEXUAL, TOXICITY
 from affront.corpora.olid import OFFENCE
 from affront.files import read_json
 from affront.models.base import Examples, Job
@@ -55,6 +55,9 @@ class Moderator(Exported):
         has_both = toxicity.groupby(dev["corpus"]).transform("nunique") > 1
         known = {OFFENCE.name: toxicity.where(has_both)}
         known |= {head.name: dev[label_column(head.name)] for head in CATEGORIES}
+        # Few corpora label these, and there they are far commoner than in real posts.
+        for head in SEXUAL, SELF_HARM:
+            known[head.name] = known[head.name].fillna(toxicity.map({NOT: NO}))
         of_olid = pd.DataFrame(on_olid.by_head).drop(columns=OFFENCE.name)
         labels = pd.concat([of_olid, pd.DataFrame(known)])
         return Examples(

@@ -2,12 +2,22 @@
 
 from pathlib import Path
 
+from affront.corpora.olid import HARMLESS, OFFENCE, OFFENSIVE
 from affront.corpora.parts import posts_to_predict
 from affront.evaluation.predictions import as_table, write_predictions
+from affront.models.base import Posts, Predictions
 from affront.models.folder import open_model
 from affront.models.manifest import Recipe
+from affront.scorer import Scorer
 from affront.workflow.steps.command import run
 from affront.workflow.views import read_views
+
+
+def as_users_get_it(model: Path, posts: Posts) -> Predictions:
+    """The default model's verdict also depends on its categories, and on what a post quotes."""
+    scored = Scorer(model).predict(posts).fillna({"label": HARMLESS, "score": 0})
+    scores = scored["score"].to_numpy()
+    return Predictions(scored["label"].to_numpy(object), {HARMLESS: 1 - scores, OFFENSIVE: scores})
 
 
 def main(
@@ -15,7 +25,10 @@ def main(
 ) -> None:
     keys = posts_to_predict(posts, task)
     inputs = read_views(recipe.view, views)[keys.index]
-    predicted = open_model(model, trust=[recipe.model]).predict_heads(inputs)[task]
+    if recipe.panel and task == OFFENCE.name:
+        predicted = as_users_get_it(model, inputs)
+    else:
+        predicted = open_model(model, trust=[recipe.model]).predict_heads(inputs)[task]
     write_predictions(as_table(keys, predicted), out)
 
 
