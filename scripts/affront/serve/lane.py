@@ -1,6 +1,7 @@
 """A waiting line whose threads take work from it in batches, and shed what would come too late."""
 
 import asyncio
+import random
 import time
 from collections import deque
 from collections.abc import Callable
@@ -10,6 +11,9 @@ from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+LOOP_TURNS = 3  # that a request spends outside the line, in being read and answered
+PAUSE = 0.3  # seconds
 
 
 class Busy(Exception):
@@ -39,6 +43,7 @@ class Lane(Generic[Item, Result]):
         self.waiting: deque[Job[Item, Result]] = deque()
         self.arrival = Condition()
         self.batch_seconds = 0.0  # of the last one
+        self.loop_seconds = 0.0  # that a request now waits for the event loop, as last seen
         for _ in range(threads):
             Thread(target=self.serve, daemon=True).start()
 
@@ -51,6 +56,9 @@ class Lane(Generic[Item, Result]):
             self.arrival.notify()
         await done
         outcome = job.outcome
+        if isinstance(outcome, Busy):
+            # Clients that tried again at once, or all together, would swamp the event loop.
+            await asyncio.sleep((PAUSE + self.loop_seconds) * random.uniform(0.5, 1.5))
         try:
             if isinstance(outcome, Exception):
                 raise outcome
@@ -63,14 +71,14 @@ class Lane(Generic[Item, Result]):
             with self.arrival:
                 self.arrival.wait_for(lambda: self.waiting)
                 late, batch = self.take_late(), self.take_batch()
-            finish(late)
+            self.finish(late)
             started = time.monotonic()
             self.work_on(batch)
             self.batch_seconds = time.monotonic() - started
-            finish(batch)
+            self.finish(batch)
 
     def take_late(self) -> list[Job[Item, Result]]:
-        ready_by = time.monotonic() + self.batch_seconds
+        ready_by = time.monotonic() + self.batch_seconds + self.loop_seconds
         oldest = [self.waiting.popleft() for _ in range(len(self.waiting) - self.crowd)]
         self.waiting.extendleft(job for job in reversed(oldest) if job.deadline >= ready_by)
         return [job for job in oldest if job.deadline < ready_by]
@@ -93,14 +101,14 @@ class Lane(Generic[Item, Result]):
                 for job in batch:
                     self.work_on([job])
 
+    def finish(self, jobs: list[Job[Item, Result]]) -> None:
+        """Wake their requests, with one call into the event loop."""
 
-def finish(jobs: list[Job[Item, Result]]) -> None:
-    """Wake their requests, with one call into the event loop."""
+        def wake(called: float) -> None:
+            self.loop_seconds = LOOP_TURNS * (time.monotonic() - called)
+            for job in jobs:
+                if not job.done.cancelled():
+                    job.done.set_result(None)
 
-    def wake() -> None:
-        for job in jobs:
-            if not job.done.cancelled():
-                job.done.set_result(None)
-
-    if jobs and not (loop := jobs[0].done.get_loop()).is_closed():
-        loop.call_soon_threadsafe(wake)
+        if jobs and not (loop := jobs[0].done.get_loop()).is_closed():
+            loop.call_soon_threadsafe(wake, time.monotonic())

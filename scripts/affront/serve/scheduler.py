@@ -1,6 +1,5 @@
 """Sharing one scorer among requests, so that long posts and large batches hold up no short one."""
 
-import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from math import inf
@@ -20,7 +19,6 @@ LONGEST_SHORT = 2000
 PER_CORE = 5000  # in one batch, which then takes some 50 ms
 MOST_WAITING = {"short": 1024, "long": 256}  # requests
 CROWD = {"short": 64, "long": 16}
-PAUSE = 0.3  # seconds; clients that try again at once would leave the cores no time to score
 RETRY = "The server is too busy. Try again in a second."
 
 Row = dict[str, Any]  # a post's columns from `Scorer.score`, `is_positive` and `needs_review`
@@ -57,7 +55,6 @@ class Scheduler:
             for some in portions(posts, lane.batch_size):  # one at a time, so requests take turns
                 rows += await lane.run(some, sum(map(size, some)), seconds)
         except Busy:
-            await asyncio.sleep(PAUSE)
             raise Refusal(429, RETRY) from None
         return rows
 
