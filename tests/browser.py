@@ -1,4 +1,4 @@
-"""Opening a report in a real browser."""
+"""Opening a page in a real browser."""
 
 import shutil
 from contextlib import contextmanager
@@ -9,14 +9,21 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @contextmanager
-def opened(path, width=1280):
-    """The page, checked to stand alone and to fit that width."""
+def launched():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     need(chromium, "Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def opened(path, width=1280):
+    """The page, checked to stand alone and to fit that width."""
+    with launched() as browser:
         page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
         page.on("request", lambda request: requests.append(request.url))
         page.goto(path.as_uri())
@@ -27,4 +34,3 @@ def opened(path, width=1280):
             "document.images.length && [...document.images].every(i => i.naturalWidth)"
         )
         yield page
-        browser.close()

@@ -73,14 +73,12 @@ def decided(project):
 
 
 @contextmanager
-def reviewing(*arguments, key=None, prepare=None):
+def reviewing(*arguments, key=None):
     """`affront review` on a free port. Yields the process, with the page's address as its `url`."""
     command = [sys.executable, "-m", "affront", "review", "--no-browser", "--port", "0"]
     command += ["--trust", keywords.CLASS, *map(str, arguments)]
     env = os.environ | {"AFFRONT_KEY": key or "", "PYTHONPATH": os.pathsep.join(sys.path)}
-    with subprocess.Popen(
-        command, env=env, stderr=subprocess.PIPE, text=True, preexec_fn=prepare
-    ) as server:
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
         try:
             said = ""
             while not (found := re.search(r"http://\S+\d", said)):

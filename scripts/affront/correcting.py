@@ -12,6 +12,7 @@ from affront.heads import Head
 from affront.models import decision
 from affront.models.base import Predictions
 from affront.models.feedback import SUREST, Feedback, chances, features
+from affront.models.manifest import Manifest
 from affront.models.outputs import Outputs
 from affront.models.reader import Reader
 from affront.policy import Policy
@@ -58,13 +59,13 @@ def rescaled(head: Head, predicted: Predictions, scores: np.ndarray) -> Predicti
     return Predictions.from_probabilities(head.labels, old)
 
 
-def corrected_heads(heads: Sequence[Head], feedback: Feedback) -> list[Head]:
-    """Until the random sample can show a threshold, a post is flagged if removal is likelier."""
-    first, threshold = Outputs(heads).top[0], feedback.threshold or 0.5
-    return [
-        msgspec.structs.replace(head, threshold=threshold) if head == first else head
-        for head in heads
-    ]
+def corrected_heads(manifest: Manifest, feedback: Feedback | None) -> Sequence[Head]:
+    """The model's own threshold holds until the random sample can show a better one."""
+    if not feedback or feedback.threshold is None:
+        return manifest.heads
+    first = Outputs(manifest.heads).top[0]
+    changed = msgspec.structs.replace(first, threshold=feedback.threshold)
+    return [changed if head == first else head for head in manifest.heads]
 
 
 def ranks(

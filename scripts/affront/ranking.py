@@ -1,6 +1,7 @@
 """Keeping the worst posts of a table as its batches go by."""
 
 import heapq
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -36,11 +37,7 @@ class Queue:
         held = len(self.entries)
         cutoff = min(entry.score for entry in self.entries.values()) if held == self.size else -1
         rows = np.flatnonzero(scores >= cutoff)
-        texts = normalise(posts.take(rows)).texts().to_pylist()
-        # The same words are another post where markup makes a quote of some of them.
-        reasons = columns.get("reasons", pa.nulls(len(posts))).take(rows).to_pylist()
-        keys = zip(texts, reasons, strict=True)
-        for row, key in zip(rows.tolist(), keys, strict=True):
+        for row, key in zip(rows.tolist(), repeat_keys(posts, columns, rows), strict=True):
             if key not in self.entries:
                 self.entries[key] = Entry(scores[row], self.seen + row, held + row)
             self.entries[key].repeats += 1
@@ -57,3 +54,13 @@ class Queue:
         self.scored = both[: len(batch)], dict(zip(columns, both[len(batch) :], strict=True))
         for at, entry in enumerate(self.entries.values()):
             entry.held_at = at
+
+
+def repeat_keys(
+    posts: pa.Array, columns: Mapping[str, pa.Array], rows: np.ndarray
+) -> Iterator[tuple[str, str | None]]:
+    """For each of those rows, what it shares with its repeats."""
+    texts = normalise(posts.take(rows)).texts().to_pylist()
+    # The same words are another post where markup makes a quote of some of them.
+    reasons = columns.get("reasons", pa.nulls(len(posts))).take(rows).to_pylist()
+    return zip(texts, reasons, strict=True)

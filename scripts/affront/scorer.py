@@ -13,8 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from affront.assessor import ANY_POST, Assessor
+from affront.correcting import CorrectedAssessor, corrected_heads, ranks
 from affront.errors import AffrontError, unknown
 from affront.explaining import passages
+from affront.models.feedback import MODEL, POLICY, Feedback, is_project, log_odds
 from affront.models.outputs import arranged
 from affront.models.reader import Reader
 from affront.policy import Policy
@@ -50,6 +52,9 @@ class Scorer:
     ) -> None:
         folder = find_folder(model)
         trust = [trust] if isinstance(trust, str) else list(trust or ())
+        project = folder if is_project(folder) else None
+        if project and policy is None:
+            policy = project / POLICY
         self.policy = policy if isinstance(policy, Policy) else Policy()
         if isinstance(policy, str | os.PathLike):
             self.policy = Policy.read(policy)
@@ -57,13 +62,17 @@ class Scorer:
             raise AffrontError(f"a policy is a path or a Policy, not a {type(policy).__name__}")
         if threshold is not None and not 0 <= threshold <= 1:
             raise AffrontError(f"a threshold is between 0 and 1, not {threshold}")
-        self.reader = Reader(folder, trust)
+        self.reader = Reader(project / MODEL if project else folder, trust)
         self.manifest, model = self.reader.manifest, self.reader.model
         self.concurrency, self.has_vectors = model.concurrency, model.has_vectors
-        self.rules = Rules(self.manifest.heads, self.policy, threshold)
+        self.feedback = Feedback.read(project, self.manifest) if project else None
+        self.rules = Rules(corrected_heads(self.manifest, self.feedback), self.policy, threshold)
         self.outputs, self.categories = self.rules.outputs, self.rules.categories
         self.thresholds = self.rules.thresholds
-        self.assessor = Assessor(self.reader, self.rules, self.policy)
+        parts = self.reader, self.rules, self.policy
+        self.assessor = (
+            CorrectedAssessor(*parts, self.feedback) if self.feedback else Assessor(*parts)
+        )
         if (threshold is not None or self.rules.chosen) and not self.can_rank:
             raise AffrontError("a threshold needs a model that scores a positive label")
         if self.manifest.at_chance:
@@ -86,7 +95,7 @@ class Scorer:
         policy: str | os.PathLike[str] | Policy | None = None,
         trust: str | Collection[str] = (),
     ) -> Self:
-        """`model` is "compact" (the default), "linear", or a model folder.
+        """`model` is "compact" (the default), "linear", a model folder, or a review project.
 
         `threshold` flags the posts whose score reaches it, in place of the model's own rule.
         `policy` is a community's rules, or their file.
@@ -95,7 +104,7 @@ class Scorer:
         return cls(model, threshold=threshold, policy=policy, trust=trust)
 
     def __getstate__(self) -> tuple[dict[str, Any], object]:
-        return self.arguments, (self.manifest.files, self.manifest.heads)
+        return self.arguments, (self.manifest.files, self.manifest.heads, self.feedback)
 
     def __setstate__(self, state: tuple[dict[str, Any], object]) -> None:
         Scorer.__init__(self, **state[0])
@@ -189,7 +198,12 @@ class Scorer:
 
     def priorities(self, columns: Mapping[str, pa.Array]) -> np.ndarray:
         """From `score`'s columns, the queue's order, higher first. It is NaN with no score."""
-        return self.rules.priorities(columns)
+        priorities = self.rules.priorities(columns)
+        if not self.feedback:
+            return priorities
+        odds = log_odds(as_numpy(columns["score"]).astype(float))
+        reasons = columns.get("reasons", pa.nulls(len(odds)))
+        return ranks(self.rules, self.feedback, odds, priorities, reasons)
 
     def passages(self, posts: list[str], reasons: list[str | None] | None = None) -> list[str]:
         """For each post, the clause that drove its score. Its `reasons` save scoring it again."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain, count, groupby, islice
+from typing import TypeVar
 
 import pyarrow as pa
 
@@ -15,6 +16,9 @@ from affront.ranking import Queue, Scored
 from affront.scorer import Scorer
 from affront.tables.columns import PREFIX
 from affront.tables.table import Batch, Table, as_text, concatenated, name_key
+
+T = TypeVar("T")
+Done = TypeVar("Done")
 
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
 CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
@@ -153,12 +157,10 @@ def merged(batches: Iterator[Batch], text: int) -> Iterator[Batch]:
         yield concatenated(group)
 
 
-def in_parallel(
-    work: Callable[[Batch], Scored], batches: Iterable[Batch], workers: int
-) -> Iterator[Scored]:
+def in_parallel(work: Callable[[T], Done], batches: Iterable[T], workers: int) -> Iterator[Done]:
     """In order, and never reading far ahead."""
     with ThreadPoolExecutor(workers) as executor:
-        running: deque[Future[Scored]] = deque()
+        running: deque[Future[Done]] = deque()
         for batch in batches:
             running.append(executor.submit(work, batch))
             if len(running) > workers:

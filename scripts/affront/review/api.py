@@ -60,6 +60,7 @@ class Ruling(Struct):
 
 def describe(project: Project, request: Nothing) -> dict[str, Any]:
     return figures.counts(project.store) | {
+        "id": project.id,
         "name": project.folder.resolve().name,
         "reasons": [*project.model().rules.places, TOO_LONG],
         "urgent": URGENT,

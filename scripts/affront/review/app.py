@@ -81,7 +81,7 @@ def build_app(project: Project, key: str | None, address: str) -> ASGIApp:
             except AffrontError as error:
                 message = str(error).replace(f"{scratch}{os.sep}", "")
                 if " --" in message:
-                    message += " (Options such as that are for the command, affront review FILE.)"
+                    message = f"{message.removesuffix('.')}. To give options, run affront review"
                 raise type(error)(message) from error
         return as_json(line)
 
@@ -113,7 +113,7 @@ def build_app(project: Project, key: str | None, address: str) -> ASGIApp:
     app = Starlette(
         routes=routes, exception_handlers=dict.fromkeys(faults, refuse), lifespan=lifespan
     )
-    return Guard(app, key, address)
+    return Guard(app, key, address, project.id)
 
 
 def as_json(answer: object) -> Response:

@@ -39,12 +39,10 @@ def check_unchanged(db: Connection, wanted: Filter, seen: str) -> None:
         return
     if latest := wanted.post and current(db, wanted.post):
         raise Conflict(
-            f"{latest['moderator']} has {DONE[latest['decision']]} this post meanwhile, so nothing "
-            "was changed. Decide again to overrule that"
+            f"{latest['moderator']} has {DONE[latest['decision']]} this post meanwhile. "
+            "Decide again to overrule that"
         )
-    raise Conflict(
-        f"the posts have changed since you saw them, so nothing was done. There are {now.count:,}"
-    )
+    raise Conflict(f"the posts have changed since you saw them, and there are now {now.count:,}")
 
 
 def current(db: Connection, post: int) -> dict[str, Any] | None:

@@ -26,9 +26,8 @@ def erase(project: Project, wanted: Filter, seen: str | None = None) -> int:
                 raise db.OperationalError("another program is reading the store")
         except db.OperationalError as error:
             raise StoreError(
-                f"the posts are gone from the project, but the file may still have traces of them: "
-                f"{error}. Once that is mended, run `affront review` with --erase-author or "
-                "--erase-before again"
+                f"the store could not be rewritten ({error}). The posts have left it, but traces "
+                "may remain until you run `affront review` with --erase-author or --erase-before"
             ) from error
     project.update()
     return count

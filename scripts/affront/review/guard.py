@@ -24,7 +24,8 @@ HEADERS = {
 class Guard:
     """`address` is the host that it listens on, as a URL spells it."""
 
-    def __init__(self, app: ASGIApp, key: str | None, address: str) -> None:
+    def __init__(self, app: ASGIApp, key: str | None, address: str, project: str) -> None:
+        self.project = project
         self.app, self.key, self.names = app, key, {*LOCAL_NAMES, address}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -38,6 +39,8 @@ class Guard:
 
     def refusal(self, path: str, headers: Headers) -> PlainTextResponse | None:
         """With a key, any host name will do, since a proxy may stand in front."""
+        if headers.get("affront-project", "") not in ("", self.project):  # from a tab left open
+            return PlainTextResponse("Another project is at this address now.", 421)
         if self.key:
             given = unquote(headers.get("authorization", "").removeprefix("Bearer").strip())
             if path.startswith(API) and not is_key(given, self.key):

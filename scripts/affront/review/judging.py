@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from affront.models.feedback import features
+from affront.ranking import repeat_keys
 from affront.rules import TOXICITY, as_numpy
 from affront.scorer import Scorer
-from affront.text.normaliser import normalise
 
 TOO_LONG = "too_long"  # a reason too, or padding a post would get it past review
 
@@ -44,24 +44,19 @@ def judge(model: Scorer, posts: pa.Array) -> list[Verdict]:
 def verdicts(
     model: Scorer, posts: pa.Array, columns: Mapping[str, pa.Array], blobs: Sequence[bytes | None]
 ) -> list[Verdict]:
-    scored = columns["score"].is_valid()
-    normalised = iter(normalise(posts.filter(scored)).texts().to_pylist())
-    rows, flagged = (
-        pa.table({name: columns[name] for name in stored_names(model)}).to_pylist(),
-        model.flagged(columns).tolist(),
-    )
+    keys = repeat_keys(posts, columns, np.flatnonzero(as_numpy(columns["score"].is_valid())))
+    rows = pa.table({name: columns[name] for name in stored_names(model)}).to_pylist()
+    flags, priorities = model.flagged(columns).tolist(), model.priorities(columns).tolist()
     found = []
     for post, row, is_flagged, priority, blob in zip(
-        posts, rows, flagged, model.priorities(columns).tolist(), blobs, strict=True
+        posts, rows, flags, priorities, blobs, strict=True
     ):
-        if row["score"] is None:
-            words, reasons = post.as_py(), TOO_LONG if row["status"] == TOO_LONG else None
-        else:
-            words, reasons = next(normalised), (row.get("reasons") or TOXICITY) * is_flagged or None
+        wording = digest(post.as_py()) if row["score"] is None else digest(*next(keys))
+        reasons = row.get("reasons") or TOXICITY if is_flagged else None
+        if row["status"] == TOO_LONG:
+            reasons = TOO_LONG
         predicted = msgspec.json.encode(row).decode()
-        found.append(
-            Verdict(digest(words, reasons), row["score"], priority, reasons, predicted, blob)
-        )
+        found.append(Verdict(wording, row["score"], priority, reasons, predicted, blob))
     return found
 
 

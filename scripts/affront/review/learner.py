@@ -10,6 +10,7 @@ from affront.models.feedback import chances
 INTERCEPT, OF_SCORES, OF_VECTOR = 2.0, 1.0, 2.5
 # A fine-tuned vector varies mostly with the score. Partial whitening lets the rest of it count.
 WHITENING = 0.25
+ANCHORS, ANCHORS_WORTH = 500, 20  # so many posts count as so many decisions
 SMALLEST_VARIANCE = 1e-3  # as a share of the mean
 
 
@@ -33,6 +34,11 @@ def fit(
     origin = pool.mean(axis=0, dtype=float)
     blocks = zip(np.hsplit(pool - origin, [scores]), (OF_SCORES, OF_VECTOR), strict=True)
     basis = block_diag(*(spread * whitening(block) for block, spread in blocks if block.size))
+    # Typical posts with the model's own scores as labels. Without them, removing ten posts that a
+    # search had found would raise the score of every post.
+    anchors, decisions = pool[:ANCHORS], len(features)
+    features, removed = np.vstack([features, anchors]), np.append(removed, chances(anchors[:, 0]))
+    counts = np.append(counts, np.full(len(anchors), ANCHORS_WORTH / len(anchors)))
     # In these coordinates the prior is a standard normal.
     design = np.column_stack([(features - origin) @ basis, np.full(len(features), INTERCEPT)])
     offset = features[:, 0].astype(float)
@@ -44,7 +50,7 @@ def fit(
 
     best = minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B").x
     weights = basis @ best[:-1]
-    held_out = left_out(design, offset + design @ best, removed, counts)
+    held_out = left_out(design, offset + design @ best, removed, counts)[:decisions]
     return Fit(weights, float(INTERCEPT * best[-1] - origin @ weights), chances(held_out))
 
 

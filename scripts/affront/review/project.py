@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock, RLock
 from typing import Self
+from uuid import uuid4
 
 import pyarrow as pa
 
 from affront.errors import AffrontError
 from affront.files import atomic
-from affront.models.feedback import MODEL, POLICY, Feedback, identity, is_project
+from affront.models.feedback import LEARNED, MODEL, POLICY, Feedback, identity, is_project
 from affront.policy import Policy
 from affront.review import intake, learning, rejudging, shortlist
 from affront.review.store import Store, remember, setting
@@ -39,6 +40,7 @@ class Project:
         self.loading, self.updating = Lock(), RLock()
         self.problem: str | None = None  # with the files, since they were last loaded
         with self.store.reading() as db:
+            self.id: str = setting(db, "id")
             if setting(db, "model") != identity(self.model().manifest):
                 raise AffrontError(f"{folder / MODEL} is not the model that scored these posts")
 
@@ -65,6 +67,7 @@ class Project:
             Store.create(draft / STORE)
             with Store(draft / STORE).writing() as db:
                 remember(db, "model", identity(scorer.manifest))
+                remember(db, "id", uuid4().hex)
             yield cls(draft, trust)
             if not is_free(folder):
                 raise AffrontError(f"{folder} is in the way; choose a new or empty folder")
@@ -75,7 +78,7 @@ class Project:
 
     def scorer(self) -> Scorer:
         """With what has been learned so far. Asking again is cheap."""
-        return self.model()
+        return self.current(self.folder, POLICY, LEARNED)
 
     def current(self, model: Path, *files: str) -> Scorer:
         """Loaded again when those files change. A bad edit leaves the last good one in use."""

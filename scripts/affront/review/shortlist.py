@@ -40,7 +40,7 @@ def rank(store: Store, model: Scorer, feedback: Feedback | None) -> None:
 
 
 def top(db: Connection, model: Scorer, feedback: Feedback, after: int) -> list[Entry]:
-    rules = Rules(corrected_heads(model.manifest.heads, feedback), model.policy, None)
+    rules = Rules(corrected_heads(model.manifest, feedback), model.policy, None)
     threshold = rules.chosen.get(TOXICITY, rules.usual[TOXICITY])
     query = "SELECT id, priority, reasons, vector FROM posts JOIN features ON post = id"
     cursor = db.execute(f"{query} WHERE id > ? AND decision IS NULL", [after])

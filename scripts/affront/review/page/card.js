@@ -89,13 +89,16 @@ export function card(post, decide) {
   ];
 }
 
-export function nothing(listing, isFiltered) {
+export function nothing(listing, filter) {
   const say = (title, ...lines) =>
     h("div", { className: "empty" }, h("h2", {}, title), lines.map((line) => line && h("p", {}, line)));
   const { total, undecided, skip } = project.counts;
   if (!total) return say("No posts yet", h("a", { href: "#data" }, "Add an export of your forum"));
   if (listing.count) return say("Someone else has the rest", "These posts are open on another page.");
-  if (isFiltered) return say("No posts match", link({}, "Back to the queue"));
+  if (filter) {
+    const wider = filter.state === "queue" && link({ ...filter, state: "any" }, "Look among all posts");
+    return say("No posts match", wider, link({}, "Back to the queue"));
+  }
   return say(
     "The queue is clear",
     skip > 0 && link({ state: "skip" }, `Look again at ${count(skip, "skipped post")}`),

@@ -18,6 +18,7 @@ function share(title, found, what) {
 function left({ left, sample, fewest }) {
   const more = link({ state: "sample" }, "Review a random sample");
   const title = "Bad posts likely left";
+  if (!project.counts.undecided && !project.counts.skip) return tile(title, "0", "No post is undecided.");
   if (!left) return tile(title, "–", `It takes ${fewest} random posts, and there are ${sample}. `, more);
   const range = `Between ${number(left.low)} and ${number(left.high)}`;
   return tile(title, number(left.middle), `${range}, from ${count(sample, "random post")}. `, more);
@@ -50,6 +51,7 @@ function authors({ authors }) {
 }
 
 export async function show() {
+  if (!$("#figures").children.length) fill($("#figures"), h("progress"));
   const figures = await call("figures");
   const { total, remove, keep } = project.counts;
   const learned = figures.learned_from

@@ -5,7 +5,7 @@ import { $, attempt, report } from "./dom.js";
 import * as figures from "./figures.js";
 import * as policy from "./policy.js";
 import * as queue from "./queue.js";
-import { describe, signIn } from "./server.js";
+import { describe, project, signIn } from "./server.js";
 
 const VIEWS = { queue, figures, policy, data };
 
@@ -13,6 +13,7 @@ const route = attempt(async () => {
   const [wanted, query] = location.hash.slice(1).split("?");
   const name = Object.hasOwn(VIEWS, wanted) ? wanted : "queue";
   if ($(`#${name}`).hidden) await describe();
+  if (project.problem) report(new Error(project.problem));
   for (const other in VIEWS) {
     $(`#${other}`).hidden = other !== name;
     $(`nav [href="#${other}"]`).ariaCurrent = other === name ? "page" : null;

@@ -2,7 +2,7 @@
 
 import { $, fill, h, onSubmit, table } from "./dom.js";
 import { call } from "./server.js";
-import { number, reason } from "./words.js";
+import { count, number, reason } from "./words.js";
 
 const form = $("#rules");
 let shown, controls;
@@ -41,5 +41,5 @@ onSubmit(form, async () => {
     fill($("#applied")),
   );
   await show();
-  fill($("#applied"), `Saved. The queue had ${number(before)} posts, and now has ${number(after)}.`);
+  fill($("#applied"), `Saved. The queue had ${count(before, "post")}, and now has ${number(after)}.`);
 });

@@ -8,8 +8,8 @@ import { DECIDED, count, language, number, reason } from "./words.js";
 const RELIST_MS = 15_000; // to see others' work, and to keep hold of the open post
 const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const form = $("#filter");
-const done = JSON.parse(sessionStorage.done ?? "[]"); // this tab's actions, for undoing
 
+let done; // this tab's actions, for undoing
 let filter = {};
 let listing = { count: 0, posts: [] };
 let post = null;
@@ -29,6 +29,8 @@ const exclusive = (work) => async (...given) => {
 
 export async function show(query) {
   while (working) await working;
+  done = JSON.parse(sessionStorage[project.id] ?? "[]");
+  drawDone("");
   const options = (names, spell) => [
     h("option", { value: "" }, "Any"),
     ...names.map((value) => h("option", { value }, spell(value))),
@@ -37,6 +39,8 @@ export async function show(query) {
   fill(form.language, options(project.languages, language));
   filter = { state: "queue", ...Object.fromEntries(query) };
   for (const field of form.querySelectorAll("[name]")) field.value = filter[field.name] ?? "";
+  const { state, search, ...others } = filter;
+  unfold(state !== "queue" || Object.keys(others).length > 0); // a phone hides those
   await exclusive(async () => {
     await relist();
     await next();
@@ -85,7 +89,7 @@ async function next(among = ids()) {
 
 function draw(found) {
   post = found;
-  fill($("#card"), post ? card(post, decide) : nothing(listing, isFiltered()));
+  fill($("#card"), post ? card(post, decide) : nothing(listing, isFiltered() && filter));
   $("#card").classList.remove("viewed");
   drawList();
   if (!form.contains(document.activeElement)) $("#card").focus({ preventScroll: true });
@@ -169,7 +173,7 @@ const undo = exclusive(async () => {
 });
 
 function drawDone(message) {
-  sessionStorage.done = JSON.stringify(done.slice(-200));
+  sessionStorage[project.id] = JSON.stringify(done.slice(-200));
   fill($("#done"), message);
   $("#undo").hidden = !done.length;
 }
@@ -178,6 +182,7 @@ function blur(wanted) {
   localStorage.blurred = $("#blur").ariaPressed = document.body.classList.toggle("blurred", wanted);
 }
 
+const unfold = (wanted) => ($("#more").ariaExpanded = form.classList.toggle("open", wanted));
 const view = () => $("#card").classList.toggle("viewed");
 const KEYS = {
   r: (scope) => decide("remove", scope),
@@ -206,7 +211,7 @@ addEventListener("keydown", (event) => {
 });
 
 form.onchange = () => (location.hash = link(filled(form)).hash);
-$("#more").onclick = () => ($("#more").ariaExpanded = form.classList.toggle("open"));
+$("#more").onclick = () => unfold();
 $("#clear").onclick = () => (location.hash = "queue");
 $("#all").onclick = decideAll;
 $("#undo").onclick = undo;
@@ -227,4 +232,3 @@ setInterval(async () => {
 }, RELIST_MS);
 
 blur(localStorage.blurred === "true");
-drawDone("");

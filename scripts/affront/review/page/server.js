@@ -6,12 +6,16 @@ export const project = {}; // as last described
 export const moderator = () => localStorage.moderator || project.moderator;
 
 export async function send(path, body, keepalive = false) {
-  const headers = { authorization: `Bearer ${encodeURIComponent(sessionStorage.key ?? "")}` };
+  const headers = {
+    authorization: `Bearer ${encodeURIComponent(sessionStorage.projectKey ?? "")}`,
+    "affront-project": project.id ?? "",
+  };
   const options = { method: "POST", headers, body, keepalive };
   const response = await fetch(`api/${path}`, options).catch(() => {
     throw new Error("The server does not answer, so nothing was confirmed. Is affront review running?");
   });
   if (response.ok) return response;
+  if (response.status === 421) location.reload();
   if (response.status === 401) {
     await signIn(true);
     return send(path, body);
@@ -42,7 +46,7 @@ export function signIn(needsKey) {
   if (dialog.open) return signingIn;
   $("#key").hidden = !(form.key.required = needsKey);
   form.moderator.value = moderator() ?? "";
-  fill($(".refusal", form), needsKey && sessionStorage.key && "That is not the key.");
+  fill($(".refusal", form), needsKey && sessionStorage.projectKey && "That is not the key.");
   dialog.oncancel = (event) => (needsKey || !moderator()) && event.preventDefault();
   dialog.showModal();
   signingIn = new Promise((resolve) => {
@@ -50,7 +54,7 @@ export function signIn(needsKey) {
       event.preventDefault();
       const answers = filled(form);
       localStorage.moderator = answers.moderator.trim();
-      if (needsKey) sessionStorage.key = answers.key.trim();
+      if (needsKey) sessionStorage.projectKey = answers.key.trim();
       form.reset();
       dialog.close();
       showName();
