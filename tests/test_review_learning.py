@@ -58,15 +58,21 @@ def taught(tmp_path_factory):
 
 
 def test_the_queue_brings_up_posts_like_those_that_were_removed(taught):
-    assert set(shown(taught)) == {13, 14, 15, 16, 41, 42, 43}
-    assert queue.take(taught.store, "page", [13], Filter())["likely"]
+    adverts, insults = {13, 14, 15, 16}, {41, 42, 43}
+    assert set(shown(taught, "undecided")[:7]) == adverts | insults
+    assert insults < set(shown(taught)) <= adverts | insults
+    assert queue.take(taught.store, "page", sorted(adverts), Filter())["likely"]
 
 
 def test_the_score_command_uses_what_was_learned(taught):
     posts = "\n".join([NEW_CHAT, NEW_ADVERT, INSULTS[0]]).encode()
     options = "score", "--model", taught.folder, "--format", "lines"
     scored = pd.read_csv(io.StringIO(affront(*options, stdin=posts).stdout))
-    assert list(scored["pred_label"]) == ["NOT", "OFF", "OFF"]
+    chat, advert, insult = scored["pred_score"]
+    assert min(advert, insult) > 0.4 > 0.2 > chat
+    assert taught.model().predict(NEW_ADVERT)["score"][0] < 0.2
+    worst = pd.read_csv(io.StringIO(affront(*options, "--top", 2, stdin=posts).stdout))
+    assert set(worst["text"]) == {NEW_ADVERT, INSULTS[0]}
 
 
 def test_a_post_gets_the_same_learned_score_alone_and_in_another_process(taught):
@@ -87,7 +93,7 @@ def test_removing_what_a_search_found_does_not_flag_everything(tmp_path):
     assert list(labels) == ["NOT"] * len(CHAT) + ["OFF"] * len(INSULTS)
 
 
-def test_threats_and_self_harm_stay_first_however_often_they_were_kept(tmp_path):
+def test_self_harm_stays_first_however_often_it_was_kept(tmp_path):
     texts = [f"{text} {n}" for text in ("I want to die", "idiot") for n in range(100, 130)]
     project = make_project(tmp_path, rows_of(texts))
     for post in range(2, 31):

@@ -16,10 +16,20 @@ from affront.models.manifest import Manifest
 from affront.models.outputs import Outputs
 from affront.models.reader import Reader
 from affront.policy import Policy
-from affront.rules import BLOCKED, QUOTED, URGENT, USUAL_PLACE, Rules, as_reasons, has_reason
+from affront.rules import (
+    BLOCKED,
+    QUOTED,
+    SELF_HARM,
+    THREAT,
+    USUAL_PLACE,
+    Rules,
+    as_reasons,
+    has_reason,
+)
 from affront.text.words import Words
 
 PINNED = 1000  # above any other rank
+BANTER = 0.25  # a threat with a smaller chance of removal is ranked like any other post
 PATIENCE = 25  # decisions, after which a step of the policy's order counts for one of log-odds
 LOWEST_STEP = 10  # of `Rules.priorities`; all that is below a bare swear word counts alike
 
@@ -73,11 +83,12 @@ def ranks(
 ) -> np.ndarray:
     """The policy's order gives way to the learned one as decisions add up.
 
-    Threats, self-harm and blocked words stay first, unless the policy has moved them down: that a
-    post was kept does not mean that it could have waited.
+    Self-harm and blocked words stay first: that such a post was kept does not mean that it could
+    have waited. So do threats, unless most like them were kept. A policy can move them all down.
     """
     given, pinned = as_reasons(reasons), np.zeros(len(odds), bool)
-    for name in rules.places.keys() & {*URGENT, BLOCKED}:
-        pinned |= has_reason(given, name) & (rules.places[name] < USUAL_PLACE)
+    for name in rules.places.keys() & {THREAT, SELF_HARM, BLOCKED}:
+        if rules.places[name] < USUAL_PLACE:
+            pinned |= has_reason(given, name) & (name != THREAT or chances(odds) > BANTER)
     steps = np.maximum(priorities, LOWEST_STEP) * PATIENCE / feedback.decisions
     return np.where(pinned, PINNED + priorities, odds + steps - np.log(SUREST))

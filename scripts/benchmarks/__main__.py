@@ -14,6 +14,8 @@ from affront import workflow
 from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
 from benchmarks.posts import write_posts
+from benchmarks.replay import replay_other_ideas, replay_unseen
+from benchmarks.reviewing import review_import, review_speed
 from benchmarks.serving import overload, serving, serving_memory
 from benchmarks.stages import labelled_posts
 from benchmarks.timing import Contender, process, race
@@ -184,6 +186,10 @@ ALL = (
     serving,
     overload,
     serving_memory,
+    review_import,
+    review_speed,
+    replay_unseen,
+    replay_other_ideas,
     bert,
     reaching,
     gru,

@@ -7,10 +7,10 @@ import numpy as np
 from affront.models.feedback import chances
 
 # The prior's standard deviations, in log-odds, for a typical post. They were chosen on dev splits.
-INTERCEPT, OF_SCORES, OF_VECTOR = 2.0, 1.0, 2.5
+INTERCEPT, OF_SCORES, OF_VECTOR = 2.0, 1.0, 2.0
 # A fine-tuned vector varies mostly with the score. Partial whitening lets the rest of it count.
-WHITENING = 0.25
-ANCHORS, ANCHORS_WORTH = 500, 20  # so many posts count as so many decisions
+WHITENING = 0.15
+ANCHORS, ANCHORS_WORTH = 500, 10  # so many posts count as so many decisions
 SMALLEST_VARIANCE = 1e-3  # as a share of the mean
 
 
