@@ -83,9 +83,8 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
     export.loc[export["verdict"].eq("ok").idxmax(), "comment"] = ATTACK
     export.to_excel(wheel.home / "forum.xlsx", index=False, engine="xlsxwriter")
 
-    commands = re.findall(
-        r"```sh\n(affront .*?)```", (ROOT / "docs/own-posts.md").read_text(), re.DOTALL
-    )
+    _, section = (ROOT / "docs/own-posts.md").read_text("utf-8").split("## A trained model")
+    commands = re.findall(r"```sh\n(affront .*?)```", section, re.DOTALL)
     output = wheel.shell("\n".join(commands))
     print(output)
     scored = pd.read_excel(wheel.home / "scored.xlsx")
@@ -96,6 +95,7 @@ def test_the_analysts_walk_through_keeps_its_promise(wheel, mirror):
         assert share >= stated_interval(name, output)[0]  # its upper end has a test of its own
     assert flagged[positive].mean() >= 0.9
 
+    assert list(pd.read_excel(wheel.home / "decided.xlsx")["id"]) == list(export["id"])
     queue = pd.read_excel(wheel.home / "queue.xlsx")
     assert len(queue) == 200
     assert queue["pred_score"].is_monotonic_decreasing

@@ -46,6 +46,11 @@ def test_it_scores(lite, model):
     assert ",OFF," in lite.shell(f"{SCORE} --model {model}")
 
 
+def test_it_makes_a_review_project_and_has_the_page(lite):
+    assert "Wrote 123 post(s)" in lite.shell("affront review --demo --export demo.csv")
+    lite.shell("python -c 'from affront.review.app import PAGE; open(PAGE / \"main.js\")'")
+
+
 def test_it_trains_the_default_systems_and_evaluates(lite):
     posts().to_csv(lite.home / "in.csv", index=False)
     assert "Recommended" in lite.shell("affront train in.csv --label verdict -o model")

@@ -152,6 +152,7 @@ def test_a_failed_first_import_leaves_no_folder(tmp_path):
 
 def test_the_command_imports_erases_and_exports(tmp_path):
     write_csv(tmp_path / "posts.csv", WEEK)
+    (tmp_path / "p").mkdir()
     options = "--project", "p", "--model", "linear", "--erase-author", "bob", "--export", "out.csv"
     done = affront("review", "posts.csv", *options, cwd=tmp_path)
     assert "8 new post(s)" in done.stderr and "Erased 3 post(s)" in done.stderr

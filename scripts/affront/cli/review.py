@@ -89,6 +89,7 @@ def review(
     prepare_for_scoring()
     from affront.http.keys import key_for
     from affront.review.importing import Options
+    from affront.review.project import is_free
     from affront.tables.table import Hints
     from affront.tables.writing import Writer
 
@@ -110,7 +111,9 @@ def review(
             from tempfile import TemporaryDirectory
 
             project = Path(stack.enter_context(TemporaryDirectory()), "demo")
-        opened = with_files(project, [DEMO] if demo else files or [], options, model, trust or [])
+        if demo and is_free(project):
+            files = [DEMO]
+        opened = with_files(project, files or [], options, model, trust or [])
         if is_erasing:
             from affront.review.erasing import erase
             from affront.review.filters import Filter

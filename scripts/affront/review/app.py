@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from threading import Event, Thread
@@ -120,9 +120,10 @@ def as_json(answer: object) -> Response:
     return Response(msgspec.json.encode(answer), media_type="application/json")
 
 
-def chunks(file: Path, cleanup: ExitStack) -> Iterator[bytes]:
+async def chunks(file: Path, cleanup: ExitStack) -> AsyncIterator[bytes]:
     with cleanup, file.open("rb") as opened:
-        yield from iter(lambda: opened.read(1 << 20), b"")
+        while chunk := opened.read(1 << 20):
+            yield chunk
 
 
 async def refuse(request: Request, error: Exception) -> Response:

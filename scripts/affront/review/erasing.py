@@ -1,5 +1,6 @@
 """Erasing posts for good: from the tables, the file's free pages, the log and the learning."""
 
+from affront.files import remove_abandoned
 from affront.review.decisions import check_unchanged, count_changes
 from affront.review.filters import Filter
 from affront.review.project import Project
@@ -29,5 +30,6 @@ def erase(project: Project, wanted: Filter, seen: str | None = None) -> int:
                 f"the store could not be rewritten ({error}). The posts have left it, but traces "
                 "may remain until you run `affront review` with --erase-author or --erase-before"
             ) from error
+    remove_abandoned(project.store.path)  # uploads and exports that a kill left behind
     project.update()
     return count

@@ -13,8 +13,9 @@ from uuid import uuid4
 import pyarrow as pa
 
 from affront.errors import AffrontError
-from affront.files import atomic
+from affront.files import atomic, scratch_beside
 from affront.models.feedback import LEARNED, MODEL, POLICY, Feedback, identity, is_project
+from affront.models.folder import MANIFEST
 from affront.policy import Policy
 from affront.review import intake, learning, rejudging, shortlist
 from affront.review.store import Store, remember, setting
@@ -60,17 +61,19 @@ class Project:
         scorer = Scorer.load(source, trust=trust)
         if not scorer.can_rank:
             raise AffrontError("review needs a model that gives posts a score for a positive label")
-        with atomic(folder) as draft:
-            draft.mkdir(0o700)
-            shutil.copytree(source, draft / MODEL, copy_function=shutil.copyfile)
+        with drafted(folder) as draft:
+            # Its report is left behind: that may quote posts which are later erased.
+            notices = (name for name in scorer.manifest.documents if name.endswith(".md"))
+            for name in MANIFEST, *scorer.manifest.files, *notices:
+                if (source / name).exists():
+                    (draft / MODEL / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source / name, draft / MODEL / name)
             Policy().write(draft / POLICY)
             Store.create(draft / STORE)
             with Store(draft / STORE).writing() as db:
                 remember(db, "model", identity(scorer.manifest))
                 remember(db, "id", uuid4().hex)
             yield cls(draft, trust)
-            if not is_free(folder):
-                raise AffrontError(f"{folder} is in the way; choose a new or empty folder")
 
     def model(self) -> Scorer:
         """Under the project's policy, before any learning. The store holds its scores."""
@@ -127,8 +130,21 @@ class Project:
             shortlist.rank(self.store, model, self.feedback())
 
 
+@contextmanager
+def drafted(folder: Path) -> Iterator[Path]:
+    """A folder that exists is filled and not replaced, since it may be a container's volume."""
+    exists = folder.exists()
+    with scratch_beside(folder / STORE) if exists else atomic(folder) as draft:
+        draft.mkdir(0o700, exist_ok=True)
+        yield draft
+        if not is_free(folder):
+            raise AffrontError(f"{folder} is in the way; choose a new or empty folder")
+        for name in (MODEL, POLICY, STORE) if exists else ():
+            (draft / name).rename(folder / name)
+
+
 def is_free(folder: Path) -> bool:
-    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+    return not folder.exists() or (folder.is_dir() and not any(folder.glob("[!.]*")))
 
 
 def version_of(file: Path) -> object:

@@ -25,8 +25,10 @@ Entry = tuple[float, int, bool]  # a rank, minus the post's id, and whether remo
 
 def rank(store: Store, model: Scorer, feedback: Feedback | None) -> None:
     """All again if the learning or the policy has changed, or else only the new posts."""
-    basis = fingerprint([msgspec.to_builtins(feedback), policy_of(model)])
     with store.reading() as db:
+        basis = fingerprint(
+            [msgspec.to_builtins(feedback), setting(db, "learned"), policy_of(model)]
+        )
         known, last = setting(db, "ranked", (None, 0))
         newest = one(db, "SELECT max(id) FROM posts") or 0
         if known == basis and last >= newest:
