@@ -63,8 +63,8 @@ class Scorer:
         if threshold is not None and not 0 <= threshold <= 1:
             raise AffrontError(f"a threshold is between 0 and 1, not {threshold}")
         self.reader = Reader(project / MODEL if project else folder, trust)
-        self.manifest, model = self.reader.manifest, self.reader.model
-        self.concurrency, self.has_vectors = model.concurrency, model.has_vectors
+        self.manifest, opened = self.reader.manifest, self.reader.model
+        self.concurrency, self.has_vectors = opened.concurrency, opened.has_vectors
         self.feedback = Feedback.read(project, self.manifest) if project else None
         self.rules = Rules(corrected_heads(self.manifest, self.feedback), self.policy, threshold)
         self.outputs, self.categories = self.rules.outputs, self.rules.categories

@@ -12,7 +12,7 @@ import pandas as pd
 from affront.corpora.corpus import label_column
 from affront.corpora.registry import CORPORA
 from affront.review import decisions, queue
-from affront.review.filters import Filter
+from affront.review.filters import Filter, State
 from affront.review.importing import Options, add_files
 from affront.review.learning import FEW
 from affront.review.project import Project
@@ -48,7 +48,8 @@ def found_in(project: Project, bad: Sequence[bool], reviews: int, learns: bool) 
     """Past the flagged posts the moderator goes on with the others, and still takes random ones."""
     found = 0
     for number in range(1, reviews + 1):
-        for state in ("sample",) if number % EVERY == 0 else ("queue", "undecided"):
+        states: list[State] = ["sample"] if number % EVERY == 0 else ["queue", "undecided"]
+        for state in states:
             among = [post["id"] for post in queue.listing(project.store, Filter(state))["posts"]]
             if post := queue.take(project.store, "replay", among):
                 break

@@ -95,7 +95,7 @@ def review(
 
     # Whatever can be refused is refused before a long import.
     listener = None if export or is_erasing else listen(host, port)
-    key = listener and key_for(listener.is_loopback)
+    key = key_for(listener.is_loopback) if listener else None
     if export:
         Writer(export)
     named = {"text": text, "id": id, "author": author, "time": time, "label": label}
@@ -148,10 +148,11 @@ def with_files(
     is_new = is_free(folder)
     if model and not is_new:
         raise AffrontError(f"{folder} keeps the model that it began with; --model is for a new one")
-    if is_new and files:
-        opening = Project.creating(folder, model, trust)
-    else:
-        opening = nullcontext(Project.open(folder, trust))
+    opening = (
+        Project.creating(folder, model, trust)
+        if is_new and files
+        else nullcontext(Project.open(folder, trust))
+    )
     with opening as project, progress_bar("Scoring", None, shown=bool(files)) as progress:
         lines = add_files(project, files, options, progress) if files else []
     for line in lines:

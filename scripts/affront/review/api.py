@@ -121,7 +121,7 @@ def set_policy(project: Project, request: Ruling) -> dict[str, int]:
     return {"before": before, "after": length()}
 
 
-CALLS: dict[str, tuple[type[Struct], Callable[[Project, Any], object]]] = {
+CALLS: dict[str, tuple[type[Struct], Callable[[Project, Any], Any]]] = {
     "project": (Nothing, describe),
     "list": (Listing, lambda project, asked: queue.listing(project.store, asked.filter)),
     "take": (

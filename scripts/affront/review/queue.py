@@ -80,7 +80,7 @@ def take(
 
     With a filter, the post must still match it, and the plain queue mixes in random picks.
     """
-    values = (wanted or Filter()).values | {"page": page, "now": time.time()}
+    values = (wanted or Filter()).values | {"page": page, "now": (now := time.time())}
     matches = f"SELECT * FROM posts WHERE {wanted.where if wanted else 'true'}"
     candidate = f"{matches} AND id = :id AND (decision IS NOT NULL OR {FREE})"
     with store.writing() as db:
@@ -93,7 +93,7 @@ def take(
         if row or wanted or not among:  # a move that fails leaves the page where it was
             db.execute("DELETE FROM holds WHERE page = :page OR until < :now", values)
         if row and row["decision"] is None:
-            held = page, row["wording"], values["now"] + HOLD_SECONDS
+            held = page, row["wording"], now + HOLD_SECONDS
             db.execute("INSERT INTO holds VALUES (?, ?, ?)", held)
         return row and card(db, row) | {"sampled": sampled}
 
