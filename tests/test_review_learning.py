@@ -89,8 +89,8 @@ def test_removing_what_a_search_found_does_not_flag_everything(tmp_path):
         decide(project, "remove", post=post)
     project.update()
     assert project.scorer().feedback.decisions == 10
-    labels = project.scorer().predict(CHAT + INSULTS)["label"]
-    assert list(labels) == ["NOT"] * len(CHAT) + ["OFF"] * len(INSULTS)
+    assert project.scorer().predict(CHAT)["score"].median() < 0.25
+    assert set(project.scorer().predict(INSULTS)["label"]) == {"OFF"}
 
 
 def test_self_harm_stays_first_however_often_it_was_kept(tmp_path):

@@ -227,7 +227,7 @@ def test_the_demo_learns_while_a_moderator_works(browser, tmp_path):
         moderator(browser, server.url) as mo,
     ):
         mo.sees("#count", "to review")
-        for done in range(12):
+        for done in range(16):
             mo.does("r" if done % 2 else "k", "")
             mo.sees("#done", "Removed" if done % 2 else "Kept")
         wait_for((tmp_path / "demo/learned.json").exists)

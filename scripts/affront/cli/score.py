@@ -33,7 +33,7 @@ def score(
     ] = None,
     post: Annotated[str | None, Option(help="Score this one post.")] = None,
     text: Text = None,
-    model: Annotated[str, Option(help="compact, linear, or a model folder.")] = "compact",
+    model: Annotated[str, Option(help="compact, linear, a model folder or a project.")] = "compact",
     explain: Annotated[
         bool, Option("--explain", help="Add the passage that drove each flagged post's score.")
     ] = False,

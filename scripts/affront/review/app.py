@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
+from itertools import cycle
 from pathlib import Path
 from threading import Event, Thread
 from typing import Literal
@@ -132,12 +133,12 @@ async def refuse(request: Request, error: Exception) -> Response:
 
 
 def keep_up(project: Project, stopping: Event) -> None:
-    """On stopping it learns from the last few decisions too, for `affront score`."""
-    is_last, last_error = False, None
+    """Now and then, and on stopping, it also learns from fewer decisions than it waits for."""
+    is_last, last_error, rounds = False, None, cycle([FEW] * 14 + [1])
     while not is_last:
         is_last = stopping.wait(PAUSE_SECONDS)
         try:
-            project.update(after=1 if is_last else FEW)
+            project.update(after=1 if is_last else next(rounds))
         except (AffrontError, OSError) as error:
             if str(error) != last_error:
                 log.warning(f"the queue cannot be ranked again for now: {error}")

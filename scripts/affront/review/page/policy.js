@@ -8,6 +8,12 @@ const form = $("#rules");
 let shown, controls;
 
 export async function show() {
+  form.hidden = true; // or what is typed meanwhile would be overwritten
+  await load();
+  form.hidden = false;
+}
+
+async function load() {
   shown = await call("policy");
   fill($("#applied"));
   for (const list of ["allow", "block"]) form[list].value = shown.policy[list].join("\n");
@@ -40,6 +46,6 @@ onSubmit(form, async () => {
   const { before, after } = await call("set-policy", { policy, seen: shown.policy }).finally(() =>
     fill($("#applied")),
   );
-  await show();
+  await load();
   fill($("#applied"), `Saved. The queue had ${count(before, "post")}, and now has ${number(after)}.`);
 });
