@@ -9,10 +9,10 @@ const hint = (...parts) => h("p", { className: "hint" }, ...parts);
 const panel = (title, ...parts) => h("section", { className: "panel" }, h("h2", {}, title), ...parts);
 const tile = (title, figure, ...parts) => panel(title, h("strong", {}, figure), hint(...parts));
 
-function share(title, found, what) {
+function share(title, found, what, caveat) {
   if (!found) return tile(title, "–", "Too few decisions so far.");
   const range = `${percent(found.low)} to ${percent(found.high)}`;
-  return tile(title, percent(found.part / found.whole), `${number(found.part)} of ${number(found.whole)} ${what} (${range}).`);
+  return tile(title, percent(found.part / found.whole), `${number(found.part)} of ${number(found.whole)} ${what} (${range}). `, caveat);
 }
 
 function left({ left, sample, fewest }) {
@@ -65,7 +65,7 @@ export async function show() {
       tile("Decided", number(remove + keep), `Of ${count(total, "post")}: ${number(remove)} removed, ${number(keep)} kept. `, remove + keep > 0 && learned),
       left(figures),
       share("Agreed with the model", figures.agreement, "posts in the random sample"),
-      share("Flagged, then removed", figures.upheld, "that were reviewed. The worst come first, so expect it to fall"),
+      share("Flagged, then removed", figures.upheld, "that were reviewed", "The worst come first, so expect it to fall."),
     ),
     h(
       "div",

@@ -13,6 +13,7 @@ const route = attempt(async () => {
   const [wanted, query] = location.hash.slice(1).split("?");
   const name = Object.hasOwn(VIEWS, wanted) ? wanted : "queue";
   if ($(`#${name}`).hidden) await describe();
+  scrollTo(0, 0);
   if (project.problem) report(new Error(project.problem));
   for (const other in VIEWS) {
     $(`#${other}`).hidden = other !== name;

@@ -106,7 +106,7 @@ async function markPassage({ id, text }, quote) {
 }
 
 const go = exclusive(async (among) => {
-  const found = among.length && (await take(among));
+  const found = among.length && (await take(among, filter.state === "sample" ? filter : null));
   if (among.length && !found) throw new Error("Someone else has that post open.");
   if (found) draw(found);
 });
