@@ -1,5 +1,6 @@
 """`affront review`."""
 
+import sys
 from contextlib import ExitStack, nullcontext
 from datetime import datetime
 from pathlib import Path
@@ -169,6 +170,7 @@ def show(project: "Project", listener: "Listener", key: str | None, browser: boo
     from affront.review.app import build_app
 
     app = build_app(project, key, listener.url.removeprefix("http://").rpartition(":")[0])
+    sys.setswitchinterval(0.0005)  # each query must win the GIL back from the thread that learns
     listener.open()
     typer.echo(f"The queue is at {listener.url}. Ctrl+C stops it.", err=True)
     if browser:  # some browsers' commands return only when they close
