@@ -137,8 +137,9 @@ def test_a_changed_policy_gives_what_a_new_import_would(project, tmp_path):
 def test_a_bad_policy_is_refused_or_leaves_the_last_good_one(project):
     with pytest.raises(AffrontError, match="did you mean 'insult'"):
         project.set_policy(Policy(thresholds={"insolt": 0.5}))
+    good = project.scorer()
     (project.folder / POLICY).write_text("allow = [noob")
-    assert project.scorer().policy == Policy()
+    assert project.scorer() is good
     project.update()
     assert "cannot use the policy" in project.problem
 
