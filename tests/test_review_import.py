@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from datetime import UTC, datetime
+from unicodedata import normalize
 
 import pandas as pd
 import pytest
@@ -68,6 +69,11 @@ def test_without_ids_posts_are_known_by_content_author_and_time(project):
     assert "2 new post(s)" in add(project, rows, NAMES[1:])
     assert "0 new post(s)" in add(project, rows, NAMES[1:])
     assert "1 new post(s)" in add(project, [["eve", *rows[0][1:]]], NAMES[1:])
+
+
+def test_another_program_may_spell_ids_and_accents_in_its_own_way(project):
+    number, author, time, text = WEEK[6]
+    assert "0 new" in add(project, [[f"{number}.0", author, time, normalize("NFD", text)]])
 
 
 def test_files_that_overlap_can_be_given_together(tmp_path):
@@ -181,6 +187,7 @@ def test_other_folders_and_stores_are_refused(project, tmp_path):
         "03.04.2026 12:00",
         "Fri Apr 03 12:00:00 +0000 2026",
         "3 April 2026, 12:00 PM",
+        "46115.5",
         f"{NOON:.0f}",
         f"{NOON:.0f}000",
     ],

@@ -61,7 +61,10 @@ class Filter(Struct, frozen=True, forbid_unknown_fields=True):
         return {
             name: timegm(value.timetuple()) if isinstance(value, date) else value
             for name, value in asdict(self).items()
-        } | {"search": folded(self.search or ""), "author": (self.author or "").strip()}
+        } | {
+            "search": folded(self.search or ""),
+            "author": unicodedata.normalize("NFC", self.author or "").strip(),
+        }
 
 
 class Seen(Struct):

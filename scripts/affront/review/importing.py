@@ -10,7 +10,7 @@ from affront.errors import AffrontError
 from affront.review import times
 from affront.review.decisions import Decision
 from affront.review.export import DECIDED
-from affront.review.intake import Arrival, Intake, Part, unescaped
+from affront.review.intake import Arrival, Intake, Part, canonical
 from affront.review.project import Project
 from affront.review.store import remember, setting, transaction
 from affront.scoring import earlier_predictions
@@ -121,9 +121,10 @@ class Reading:
     def batches(self, progress: Progress) -> Iterator[list[Arrival]]:
         for batch in self.table.batches():
             ids, authors, moments, labels = (
-                [(cell and unescaped(cell).strip()) or None for cell in self.cells(batch, role)]
+                [canonical(cell or "") or None for cell in self.cells(batch, role)]
                 for role in ROLES[1:]
             )
+            ids = [one and one.removesuffix(".0") for one in ids]  # as pandas writes whole numbers
             texts = [text or "" for text in self.cells(batch, "text")]
             rows = zip(*(as_values(batch[at]) for at in self.kept), strict=True)
             cells = (str(spell(list(row))) for row in rows)

@@ -4,6 +4,7 @@ in one transaction: a failure changes nothing, and moderators go on working mean
 import json
 import re
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -166,14 +167,14 @@ class Intake:
 
 def identified(post: Arrival, copies: Counter[int]) -> Identity:
     """The same after a trip through a spreadsheet. A file's identical rows are each a post."""
-    text = digest(" ".join(unescaped(post.text).split()))
+    text = digest(" ".join(canonical(post.text).split()))
     content = digest(text, post.author, post.time and round(post.time))
     copies[content] += 1
     return Identity(post.outside_id, text, digest(content, copies[content]))
 
 
-def unescaped(cell: str) -> str:
-    return ESCAPED.sub("", cell)
+def canonical(cell: str) -> str:
+    return unicodedata.normalize("NFC", ESCAPED.sub("", cell)).strip()
 
 
 def receive(

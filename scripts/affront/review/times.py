@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from affront.errors import AffrontError
 
 NUMBER = re.compile(r"\d{9,19}(\.\d+)?")
+SERIAL, SERIAL_OF_1970 = re.compile(r"[3-6]\d{4}(\.\d+)?"), 25_569  # a spreadsheet's days
 DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/-](\d\d?)[/-]\d\d")  # with dots, the day is always first
 EARLIEST, LATEST = 1e8, 1e10  # 1973 and 2286: a larger number counts parts of a second
 
@@ -37,6 +38,8 @@ def seconds(cell: str | None, day_first: bool = False) -> float | None:
     """None for a blank, and for what is not a time."""
     if not (cell := (cell or "").strip()) or len(cell) > 100:
         return None
+    if SERIAL.fullmatch(cell):
+        return round((float(cell) - SERIAL_OF_1970) * 86_400)
     if NUMBER.fullmatch(cell):
         number = float(cell)
         while number >= LATEST:
