@@ -1,5 +1,6 @@
 """The default model's recipe, and its report."""
 
+from copy import deepcopy
 from random import Random
 
 import numpy as np
@@ -18,7 +19,7 @@ from affront.report import moderation, sources
 from affront.training.duplicates import content_keys
 from affront.training.moderation import targets
 from affront.training.moderation.gathering import TASK, for_teachers, gather
-from affront.training.moderation.moderator import blend_outputs
+from affront.training.moderation.moderator import blend_outputs, interpolate
 from affront.training.moderation.student import Student
 from affront.training.moderation.vocabulary import prune
 from affront.training.neural.encoder import Encoder
@@ -93,11 +94,17 @@ def test_pruning_keeps_a_language_that_no_text_is_in_and_changes_no_vector(encod
         tokenizer_object=tokenizer, pad_token="<pad>", unk_token="<unk>"
     )
     before = whole.infer(["het cat"])
+    original = deepcopy(whole)
     prune(whole, ["cat"] * 50, ["nl"], len(pieces) - 2, tmp_path)
     pruned = Encoder(tmp_path, "early", 32)
     assert pruned.tokenizer.tokenize("het cat zzz") == ["▁het", "▁cat", "▁", *"zzz"]
     assert len(pruned.body.get_input_embeddings().weight) == len(pieces) - 2
     assert np.array_equal(pruned.infer(["het cat"]), before)
+
+    for weights in pruned.body.state_dict().values():
+        weights += 1
+    interpolate(pruned, original, share=1)
+    assert np.allclose(pruned.infer(["het cat"]), before, atol=1e-5)
 
 
 def test_blending_gives_the_weighted_mean_of_the_logits(encoder):

@@ -27,6 +27,9 @@ class Calibrated(PassageClassifier, Model):
     @abstractmethod
     def learn(self, examples: Examples, job: Job) -> None: ...
 
+    def tolerance(self, head: Head) -> float:
+        return self.f1_tolerance if head.positive else 0
+
     def fit(self, examples: Examples, job: Job) -> None:
         self.learn(examples, job)
         width = sum(self.class_counts)
@@ -35,7 +38,7 @@ class Calibrated(PassageClassifier, Model):
             return
         logits, heads = self.read(normalise(job.validation.posts)), []
         for head, columns in zip(self.heads, self.columns, strict=True):
-            tolerance = self.f1_tolerance if head.positive else 0
+            tolerance = self.tolerance(head)
             self.scale[columns], self.bias[columns], self.adjustment[columns] = calibrate(
                 logits[:, columns], job.validation.by_head[head.name], head.labels, tolerance
             )

@@ -66,6 +66,7 @@ OURS: dict[str, System] = {
             "max_steps": None,
             "noise": 0.1,
             "lessons": True,
+            "pretrained_share": 0.2,
             "blend": {"labels": 0.6, "compact-olid": 0.25, "toxic-bert": 0.15},
         },
         model="moderator",

@@ -14,6 +14,7 @@ from affront.workflow.recipes import recipe_of
 from affront.workflow.reports import LEFT_AS_IT_IS
 from affront.workflow.targets import Targets
 
+AFTER_TUNING = ("blend", "pretrained_share")  # so a change to these tunes nothing again
 PEER_POSTS = 500  # of each corpus and language: toxic-bert would take half an hour over all
 
 
@@ -28,8 +29,8 @@ def student_inputs(plan: Plan, run: Run) -> dict[str, Any]:
 
 
 def student_settings(plan: Plan, run: Run) -> Settings:
-    """The blend comes after training, so a change to it retrains nothing."""
-    return {key: value for key, value in recipe_of(plan, run).settings.items() if key != "blend"}
+    settings = recipe_of(plan, run).settings
+    return {key: value for key, value in settings.items() if key not in AFTER_TUNING}
 
 
 def posts_to_score(system: str) -> int | None:

@@ -75,6 +75,7 @@ class SystemSettings(Section):
     posts_per_corpus: PositiveInt | None = None
     hard_post_repeats: NonNegativeInt | None = None
     left_out: list[Literal[tuple(CORPORA)]] | None = None  # type: ignore[valid-type]
+    pretrained_share: Annotated[float, Field(ge=0, lt=1)] | None = None
     blend: Annotated[dict[Literal[BLENDED], Positive], Field(min_length=3)] | None = None  # type: ignore[valid-type]
 
 

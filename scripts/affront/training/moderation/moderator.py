@@ -10,9 +10,10 @@ from msgspec import structs
 
 from affront.corpora.corpus import label_column
 from affront.corpora.hard_posts import HARD_POSTS
-from affront.corpora.moderation import CATEGORIES, NO, NOT, SELF_HARM, SEXUAL, TOXICITY
+from affront.corpora.moderation import CATEGORIES, NO, NOT, SELF_HARM, SEXUAL, THREAT, TOXICITY
 from affront.corpora.olid import OFFENCE
 from affront.files import read_json
+from affront.heads import Head
 from affront.models.base import Examples, Job
 from affront.models.manifest import Passages
 from affront.text.quotes import own_words
@@ -22,16 +23,26 @@ from affront.training.neural.compact import Exported
 from affront.training.neural.encoder import Encoder
 
 LABELS = "labels"
+WORDS = "embeddings.word_embeddings.weight"
 DEV_POSTS = 500  # of each public corpus, so that none decides the threshold alone
 
 
 class Moderator(Exported):
-    """`blend` has the weight, in toxicity, of the labels' output and of each teacher's."""
+    """`blend` has the weight, in toxicity, of the labels' output and of each teacher's.
+
+    `pretrained_share` is how far the tuned weights go back towards the pretrained ones.
+    """
 
     passages = Passages("tweet", 0.2, 1.0)
 
-    def __init__(self, blend: Mapping[str, float], **of_student: object) -> None:
-        self.blend = blend
+    def __init__(
+        self, blend: Mapping[str, float], pretrained_share: float, **of_student: object
+    ) -> None:
+        self.blend, self.pretrained_share = blend, pretrained_share
+
+    def tolerance(self, head: Head) -> float:
+        """Only where a miss costs most. Elsewhere a lower threshold flags talk of identities."""
+        return self.f1_tolerance if head.name in (THREAT.name, SELF_HARM.name) else 0
 
     def fit(self, examples: Examples, job: Job) -> None:
         assert job.validation
@@ -45,6 +56,8 @@ class Moderator(Exported):
         encoder = Encoder.load(student)
         weights = np.array([self.blend[name] for name in (LABELS, *read_json(student / TEACHERS))])
         blend_outputs(encoder, weights / weights.sum())
+        pretrained = Encoder(job.files["encoders"][0], encoder.pooling, encoder.max_length)
+        interpolate(encoder, pretrained, self.pretrained_share)
         self.export(encoder)
 
     def with_corpora(self, on_olid: Examples, dev: pd.DataFrame) -> Examples:
@@ -64,6 +77,15 @@ class Moderator(Exported):
             [*on_olid.posts, *own_words(dev["text"].to_numpy(object)).to_pylist()],
             {name: labels[name].to_numpy(object, na_value=None) for name in labels},
         )
+
+
+def interpolate(tuned: Encoder, pretrained: Encoder, share: float) -> None:
+    """WiSE-FT (Wortsman et al. 2022): it wins back some of what tuning forgot about other text."""
+    pieces = tuned.tokenizer.convert_ids_to_tokens(list(range(len(tuned.tokenizer))))
+    before = pretrained.body.state_dict()
+    before[WORDS] = before[WORDS][pretrained.tokenizer.convert_tokens_to_ids(pieces)]
+    for name, weights in tuned.body.state_dict().items():
+        weights[: len(before[name])].lerp_(before[name], share)  # a table may have spare rows
 
 
 def blend_outputs(encoder: Encoder, weights: np.ndarray) -> None:
