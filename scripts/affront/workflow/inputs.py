@@ -48,12 +48,20 @@ def translation(config: Config, dataset: Dataset, pivot: str) -> Files:
     }
 
 
+def panel_labels(plan: Plan, run: Run) -> list[str]:
+    return [f"{plan.training_folder(one)}/corpora-labels.parquet" for one in plan.panel(run)]
+
+
 def materials(plan: Plan, run: Run) -> Files:
     """What training reads beside the posts."""
     recipe, row = recipe_of(plan, run), plan.catalogue.trained(run.system)
     pretraining, teacher = plan.pretraining(run), plan.teacher(run)
     view_files = {"vectors": [vectors_folder(plan.config)], "states": [BUNDLED_MODEL]}
-    student = [f"{plan.training_folder(run)}/student/encoder", run.dataset.part("corpora-eval")]
+    student = [
+        f"{plan.training_folder(run)}/student/encoder",
+        *map(run.dataset.part, ("corpora-eval", "corpora-train")),
+        *panel_labels(plan, run),
+    ]
     return {
         "view": view_files.get(recipe.view, []),
         "encoders": [pretrained_folder(encoder.name) for encoder in recipe.encoders],

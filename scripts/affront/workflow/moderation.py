@@ -8,7 +8,7 @@ from affront.corpora.registry import CORPORA
 from affront.models.manifest import Settings
 from affront.workflow.catalogue import MODERATOR
 from affront.workflow.datasets import Dataset
-from affront.workflow.inputs import pretrained_folder
+from affront.workflow.inputs import panel_labels, pretrained_folder
 from affront.workflow.plan import Plan, Run
 from affront.workflow.recipes import recipe_of
 from affront.workflow.reports import LEFT_AS_IT_IS
@@ -22,9 +22,7 @@ def student_inputs(plan: Plan, run: Run) -> dict[str, Any]:
     return {
         "encoder": pretrained_folder(recipe_of(plan, run).encoders[0].name),
         "posts": run.dataset.part("corpora-train"),
-        "labels": [
-            f"{plan.training_folder(one)}/corpora-labels.parquet" for one in plan.panel(run)
-        ],
+        "labels": panel_labels(plan, run),
     }
 
 

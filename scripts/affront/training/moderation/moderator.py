@@ -1,7 +1,8 @@
-"""From the tuned student to the default model: its outputs are blended, exported and calibrated."""
+"""From the tuned student to the default model: hardened, blended, exported and calibrated."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,25 @@ from msgspec import structs
 
 from affront.corpora.corpus import label_column
 from affront.corpora.hard_posts import HARD_POSTS
-from affront.corpora.moderation import CATEGORIES, NO, NOT, SELF_HARM, SEXUAL, THREAT, TOXICITY
+from affront.corpora.moderation import (
+    CATEGORIES,
+    IDENTITY_ATTACK,
+    NO,
+    NOT,
+    SELF_HARM,
+    SEXUAL,
+    TOXICITY,
+)
 from affront.corpora.olid import OFFENCE
 from affront.files import read_json
 from affront.heads import Head
 from affront.models.base import Examples, Job
 from affront.models.manifest import Passages
 from affront.text.quotes import own_words
+from affront.training.calibration import ADJUSTMENTS
 from affront.training.moderation.gathering import sampled
-from affront.training.moderation.student import TEACHERS
+from affront.training.moderation.hardening import harden
+from affront.training.moderation.student import TEACHERS, Student
 from affront.training.neural.compact import Exported
 from affront.training.neural.encoder import Encoder
 
@@ -36,13 +47,14 @@ class Moderator(Exported):
     passages = Passages("tweet", 0.2, 1.0)
 
     def __init__(
-        self, blend: Mapping[str, float], pretrained_share: float, **of_student: object
+        self, blend: Mapping[str, float], pretrained_share: float, **of_student: Any
     ) -> None:
         self.blend, self.pretrained_share = blend, pretrained_share
+        self.student = Student(**of_student)
 
-    def tolerance(self, head: Head) -> float:
-        """Only where a miss costs most. Elsewhere a lower threshold flags talk of identities."""
-        return self.f1_tolerance if head.name in (THREAT.name, SELF_HARM.name) else 0
+    def multiples(self, head: Head) -> Sequence[float]:
+        """Below an even chance, these two flag people who only speak of an identity."""
+        return [0] if head.name in (OFFENCE.name, IDENTITY_ATTACK.name) else ADJUSTMENTS
 
     def fit(self, examples: Examples, job: Job) -> None:
         assert job.validation
@@ -52,12 +64,17 @@ class Moderator(Exported):
         super().fit(examples, replace(job, validation=self.with_corpora(job.validation, dev)))
 
     def learn(self, examples: Examples, job: Job) -> None:
-        student = job.files["source"][0]
-        encoder = Encoder.load(student)
-        weights = np.array([self.blend[name] for name in (LABELS, *read_json(student / TEACHERS))])
-        blend_outputs(encoder, weights / weights.sum())
+        folder, _, posts, *labels = job.files["source"]
+        teachers = dict(
+            zip(read_json(folder / TEACHERS), map(pd.read_parquet, labels), strict=True)
+        )
+        encoder = Encoder.load(folder)
         pretrained = Encoder(job.files["encoders"][0], encoder.pooling, encoder.max_length)
         interpolate(encoder, pretrained, self.pretrained_share)
+        checkpoint = job.checkpoints and job.checkpoints / "encoder.pt"
+        harden(encoder, self.student, pd.read_parquet(posts), teachers, job.seed, checkpoint)
+        weights = np.array([self.blend[name] for name in (LABELS, *teachers)])
+        blend_outputs(encoder, weights / weights.sum())
         self.export(encoder)
 
     def with_corpora(self, on_olid: Examples, dev: pd.DataFrame) -> Examples:

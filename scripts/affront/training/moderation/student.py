@@ -75,24 +75,9 @@ class Student:
     noise: float
     lessons: bool
 
-    def tune(
-        self,
-        pretrained: Path,
-        posts: pd.DataFrame,
-        teachers: Mapping[str, pd.DataFrame],
-        seed: int,
-        checkpoint: Path | None,
-    ) -> Encoder:
-        posts = posts[~posts["corpus"].isin(self.left_out)].reset_index(drop=True)
-        heads, wanted = targets.outputs(list(teachers)), targets.targets(posts, teachers)
-        texts = own_words(posts["text"].to_numpy(object)).to_numpy(zero_copy_only=False)
-        rng, epochs = Random(seed), []
-        for _ in range(self.epochs):
-            rows = self.draw(posts["corpus"], wanted[:, 1] > 0.5, rng)
-            drawn = list(texts[rows]), wanted[rows]
-            epochs.append(Mixture(drawn, heads, self.noise, self.lessons, rng).epoch())
-
-        recipe = FineTuning(
+    @property
+    def recipe(self) -> FineTuning:
+        return FineTuning(
             self.learning_rate,
             self.batch_size,
             TRAINING_LENGTH,
@@ -101,6 +86,31 @@ class Student:
             layer_decay=self.layer_decay,
             head_boost=10,
         )
+
+    def examples(
+        self, posts: pd.DataFrame, teachers: Mapping[str, pd.DataFrame]
+    ) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+        """The posts that it may learn from, their own words, and their targets."""
+        posts = posts[~posts["corpus"].isin(self.left_out)].reset_index(drop=True)
+        texts = own_words(posts["text"].to_numpy(object)).to_numpy(zero_copy_only=False)
+        return posts, texts, targets.targets(posts, teachers)
+
+    def tune(
+        self,
+        pretrained: Path,
+        posts: pd.DataFrame,
+        teachers: Mapping[str, pd.DataFrame],
+        seed: int,
+        checkpoint: Path | None,
+    ) -> Encoder:
+        heads = targets.outputs(list(teachers))
+        posts, texts, wanted = self.examples(posts, teachers)
+        rng, epochs = Random(seed), []
+        for _ in range(self.epochs):
+            rows = self.draw(posts["corpus"], wanted[:, 1] > 0.5, rng)
+            drawn = list(texts[rows]), wanted[rows]
+            epochs.append(Mixture(drawn, heads, self.noise, self.lessons, rng).epoch())
+
         with TemporaryDirectory() as folder:
             prune(
                 Encoder(pretrained, POOLING, TRAINING_LENGTH, layers=self.layers),
@@ -110,7 +120,7 @@ class Student:
                 Path(folder),
             )
             class_counts = [len(head.labels) for head in heads]
-            return recipe.run(Path(folder), epochs, class_counts, seed, checkpoint)
+            return self.recipe.run(Path(folder), epochs, class_counts, seed, checkpoint)
 
     def draw(self, corpora: pd.Series, is_toxic: np.ndarray, rng: Random) -> list[int]:
         """An epoch's rows. A large corpus gives other posts each time, up to half of them toxic."""

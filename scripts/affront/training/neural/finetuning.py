@@ -46,6 +46,16 @@ class FineTuning:
     ) -> Encoder:
         torch.manual_seed(seed)
         encoder = Encoder(folder, self.pooling, self.max_length, sum(class_counts), self.layers)
+        return self.tune(encoder, epochs, class_counts, seed, checkpoint)
+
+    def tune(
+        self,
+        encoder: Encoder,
+        epochs: Sequence[Epoch],
+        class_counts: Sequence[int],
+        seed: int,
+        checkpoint: Path | None,
+    ) -> Encoder:
         encoder.body.get_input_embeddings().requires_grad_(self.tune_words)
 
         rng = np.random.default_rng(seed)
