@@ -27,9 +27,6 @@ class Calibrated(PassageClassifier, Model):
     @abstractmethod
     def learn(self, examples: Examples, job: Job) -> None: ...
 
-    def multiples(self, head: Head) -> Sequence[float]:
-        return ADJUSTMENTS
-
     def fit(self, examples: Examples, job: Job) -> None:
         self.learn(examples, job)
         width = sum(self.class_counts)
@@ -39,9 +36,8 @@ class Calibrated(PassageClassifier, Model):
         logits, heads = self.read(normalise(job.validation.posts)), []
         for head, columns in zip(self.heads, self.columns, strict=True):
             tolerance = self.f1_tolerance if head.positive else 0
-            labels = job.validation.by_head[head.name]
             self.scale[columns], self.bias[columns], self.adjustment[columns] = calibrate(
-                logits[:, columns], labels, head.labels, tolerance, self.multiples(head)
+                logits[:, columns], job.validation.by_head[head.name], head.labels, tolerance
             )
             heads.append(with_threshold(head, self.adjustment[columns]))
         self.heads = heads
@@ -52,11 +48,7 @@ class Calibrated(PassageClassifier, Model):
 
 
 def calibrate(
-    logits: np.ndarray,
-    labels: np.ndarray,
-    classes: Sequence[str],
-    tolerance: float = 0,
-    multiples: Sequence[float] = ADJUSTMENTS,
+    logits: np.ndarray, labels: np.ndarray, classes: Sequence[str], tolerance: float = 0
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The likeliest scale and bias, and the logit adjustment with the best macro-F1.
 
@@ -77,8 +69,8 @@ def calibrate(
         chosen = (logits * scale + bias + multiple * rarity).argmax(axis=1)
         return float(metrics.macro_f1(targets.T @ np.eye(len(classes))[chosen]))
 
-    best = max(multiples, key=macro_f1)
-    close = [other for other in multiples if macro_f1(other) > macro_f1(best) - tolerance]
+    best = max(ADJUSTMENTS, key=macro_f1)
+    close = [other for other in ADJUSTMENTS if macro_f1(other) > macro_f1(best) - tolerance]
     return scale, bias, max(close, default=best) * rarity
 
 

@@ -1,6 +1,6 @@
 """From the tuned student to the default model: hardened, blended, exported and calibrated."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import torch
 from msgspec import structs
+from scipy.special import logit
 
 from affront.corpora.corpus import label_column
 from affront.corpora.hard_posts import HARD_POSTS
@@ -18,15 +19,14 @@ from affront.corpora.moderation import (
     NOT,
     SELF_HARM,
     SEXUAL,
+    THREAT,
     TOXICITY,
 )
 from affront.corpora.olid import OFFENCE
 from affront.files import read_json
-from affront.heads import Head
 from affront.models.base import Examples, Job
 from affront.models.manifest import Passages
 from affront.text.quotes import own_words
-from affront.training.calibration import ADJUSTMENTS
 from affront.training.moderation.gathering import sampled
 from affront.training.moderation.hardening import harden
 from affront.training.moderation.student import TEACHERS, Student
@@ -35,6 +35,9 @@ from affront.training.neural.encoder import Encoder
 
 LABELS = "labels"
 WORDS = "embeddings.word_embeddings.weight"
+# Chosen on dev, in place of those with the best macro-F1. That misses too many veiled threats, and
+# flags people who only speak of an identity.
+THRESHOLDS = {OFFENCE.name: 0.4, THREAT.name: 0.12, IDENTITY_ATTACK.name: 0.5}
 DEV_POSTS = 500  # of each public corpus, so that none decides the threshold alone
 
 
@@ -52,16 +55,18 @@ class Moderator(Exported):
         self.blend, self.pretrained_share = blend, pretrained_share
         self.student = Student(**of_student)
 
-    def multiples(self, head: Head) -> Sequence[float]:
-        """Below an even chance, these two flag people who only speak of an identity."""
-        return [0] if head.name in (OFFENCE.name, IDENTITY_ATTACK.name) else ADJUSTMENTS
-
     def fit(self, examples: Examples, job: Job) -> None:
         assert job.validation
         categories = [structs.replace(x, column=x.name, category=True) for x in CATEGORIES]
         self.heads = [*self.heads, *categories]
         dev = pd.read_parquet(job.files["source"][1]).query("split == 'dev'")
         super().fit(examples, replace(job, validation=self.with_corpora(job.validation, dev)))
+        heads = list(self.heads)
+        for at, (head, columns) in enumerate(zip(heads, self.columns, strict=True)):
+            if threshold := THRESHOLDS.get(head.name):
+                self.adjustment[columns] = 0, -logit(threshold)
+                heads[at] = structs.replace(head, threshold=threshold)
+        self.heads = heads
 
     def learn(self, examples: Examples, job: Job) -> None:
         folder, _, posts, *labels = job.files["source"]
