@@ -100,9 +100,9 @@ textdetox-hi test=750 task=375/375 toxicity=375/375 insult=0/375 threat=0/375 id
 textdetox-ru test=750 task=375/375 toxicity=375/375 insult=0/375 threat=0/375 identity_attack=0/375
     severe=0/375
 mhc test=36582 task=25511/11071 toxicity=25511/0 identity_attack=25511/11071
-hard-posts train=3165 dev=590 test=957 task=2113/2599 toxicity=2113/2599 insult=1220/3492
-    profanity=264/4448 threat=469/4243 identity_attack=452/4260 sexual=177/4535 self_harm=301/4411
-    severe=316/4396
+hard-posts train=6024 dev=1023 test=957 task=3645/4359 toxicity=3645/4359 insult=2011/5993
+    profanity=530/7474 threat=830/7174 identity_attack=711/7293 sexual=340/7664 self_harm=579/7425
+    severe=563/7441
 """
 EXPECTED = {name: rest for name, *rest in map(str.split, re.split(r"\n(?! )", COUNTS.strip()))}
 

@@ -70,7 +70,7 @@ def test_it_trains_the_default_systems_and_evaluates(lite):
 )
 def test_anything_else_names_the_install_that_it_needs(lite, command):
     posts().to_csv(lite.home / "in.csv", index=False)
-    shutil.unpack_archive(next(ROOT.glob("tests/format1/*.tar.xz")), lite.home / "old")
+    shutil.unpack_archive(ROOT / "tests/format1/models.tar.xz", lite.home / "old")
     (line,) = lite.shell(f"! affront {command}").splitlines()
     assert "pip install ." in line
 

@@ -62,7 +62,7 @@ def test_every_row_comes_back_and_agrees_with_python(posts, compact):
     expected = compact.predict(texts)
     assert [row["pred_label"] for row in scored] == list(expected["label"].fillna(""))
     assert [float(row["pred_score"] or 0) for row in scored] == list(expected["score"].fillna(0))
-    assert "4 ok, 1 empty, 0 not_english, 0 too_long" in done.stderr
+    assert "4 ok, 1 empty, 0 unsupported_language, 0 too_long" in done.stderr
     assert "--raw" in done.stderr
 
 

@@ -23,6 +23,7 @@ CALM = " ".join(
     for day in ("Monday", "Tuesday", "Friday", "Sunday")
     for place in ("lighthouse", "old mill", "market", "castle", "pine woods", "north beach")
 )
+CATEGORIES = "insult", "profanity", "threat", "identity_attack", "sexual", "self_harm", "severe"
 INSULT = "Whoever wrote this guide is a pathetic, lying moron."
 KINDS = {
     "identity": [
@@ -54,6 +55,15 @@ KINDS = {
         ),
     ],
     "emoji": [("🖕", "OFF"), ("🌷😊", "NOT")],
+    "threat": [("I will find you and break your legs.", "OFF")],
+    "self-blame": [("I'm such an idiot, I forgot to plug it in", "NOT")],
+    "other languages": [
+        ("Halt die Fresse, du Vollidiot", "OFF"),
+        ("Vielen Dank für die schnelle Hilfe", "NOT"),
+        ("Eres un imbécil de mierda", "OFF"),
+        ("Ты тупой идиот", "OFF"),
+        ("谢谢你的帮助", "NOT"),
+    ],
     "literal": [(text, "NOT") for text in ("null", "N/A", "404")],
 }
 
@@ -64,13 +74,26 @@ def test_each_kind_of_fault(compact, kind):
     assert tuple(compact.predict(texts)["label"]) == labels
 
 
+def test_the_queue_puts_danger_before_insults_and_swearing(compact):
+    danger = ["kys", "I'm going to kill myself tonight", "I will kill you"]
+    rest = ["You are an idiot", "oh fuck, it rains", "> you idiot\n\nPlease be civil.", "Thanks"]
+    columns = compact.score(pa.array(danger + rest, pa.large_string()))
+    priorities = compact.priorities(columns)
+    assert min(priorities[:3]) > priorities[3] and all(np.diff(priorities[3:]) < 0)
+    assert columns["label"].to_pylist() == ["OFF", "NOT", "OFF", "OFF", "OFF", "NOT", "NOT"]
+    assert columns["score"][3].as_py() > 0.8
+
+
 def test_linear_finds_an_insult_anywhere_in_a_long_post():
     texts, labels = zip(*KINDS["long"], strict=True)
     assert tuple(Scorer.load("linear").predict(texts)["label"]) == labels
 
 
-@pytest.mark.parametrize("model", ["compact", "linear"])
-def test_statuses(model):
+@pytest.mark.parametrize(
+    ("model", "foreign"),
+    [("compact", ["ok", "unsupported_language"]), ("linear", ["not_english"] * 2)],
+)
+def test_statuses(model, foreign):
     texts = [
         None,
         float("nan"),
@@ -80,17 +103,18 @@ def test_statuses(model):
         "[deleted]",
         "x " * 100_001,
         "Das ist wirklich eine dumme Idee",
+        "Det här är verkligen en dum idé, och jag tycker inte om den",
         "ok",
     ]
     scored = Scorer.load(model).predict(texts)
-    assert list(scored["status"]) == ["empty"] * 6 + ["too_long", "not_english", "ok"]
-    assert list(scored["label"].isna()) == list(scored["score"].isna()) == [True] * 7 + [False] * 2
+    assert list(scored["status"]) == ["empty"] * 6 + ["too_long", *foreign, "ok"]
+    assert list(scored["label"].isna()) == list(scored["score"].isna()) == [True] * 7 + [False] * 3
 
 
 @pytest.mark.parametrize("texts", ["one post", [], [""], iter(["a", "b"]), np.array(["a"]), [42]])
 def test_the_result_is_always_the_same_kind_of_table(compact, texts):
     scored = compact.predict(texts)
-    assert list(scored) == ["label", "score", "status", "type", "target"]
+    assert list(scored) == ["label", "score", *CATEGORIES, "status", "type", "target", "reasons"]
     assert scored["score"].dtype == float
 
 
@@ -198,7 +222,7 @@ def test_scoring_imports_no_torch_and_starts_no_telemetry(tmp_path):
     assert not {f"affront.{layer}" for layer in upper_layers} & set(modules)
 
 
-@pytest.mark.parametrize(("model", "megabytes"), [("compact", 25), ("linear", 5)])
+@pytest.mark.parametrize(("model", "megabytes"), [("compact", 45), ("linear", 5)])
 def test_the_bundled_models_are_small_and_made_the_published_predictions(mirror, model, megabytes):
     assert sum(file.stat().st_size for file in (BUNDLED / model).iterdir()) < megabytes * 10**6
     posts = OLID.read([mirror / path for path in OLID.source.paths]).query("split == 'test'")

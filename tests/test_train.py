@@ -200,7 +200,7 @@ def test_force_stops_at_an_edited_document_or_a_users_file_of_our_name(out, name
 
 
 def test_a_model_of_the_first_release_is_replaced_unless_its_card_was_edited(tmp_path):
-    shutil.unpack_archive(next(ROOT.glob("tests/format1/*.tar.xz")), tmp_path)
+    shutil.unpack_archive(ROOT / "tests/format1/models.tar.xz", tmp_path)
     plain, edited = tmp_path / "own-head", tmp_path / "own-bundled"
     (plain / "summary.tsv").chmod(0o600)
     train(posts(), "verdict", plain, systems="linear", force=True)

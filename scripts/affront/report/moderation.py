@@ -175,7 +175,9 @@ def at_thresholds(scores: Scores) -> Iterator[Row]:
             for threshold in THRESHOLDS:
                 flagged = toxicity >= threshold
                 found = {"precision": share(is_toxic[flagged]), "recall": share(flagged[is_toxic])}
-                yield {"corpus": corpus, "system": system, "threshold": threshold} | columns(found)
+                yield {"corpus": corpus, "system": system, "score from": str(threshold)} | columns(
+                    found
+                )
 
 
 def tables(scores: Scores, trained_on: Mapping[str, list[str]]) -> dict[str, pd.DataFrame]:

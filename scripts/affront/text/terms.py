@@ -58,11 +58,11 @@ def readings(terms: Sequence[str]) -> dict[Term, str]:
             raise AffrontError(f"'{term}' is no word or phrase: links and handles are not read")
         found[form] = found[tokens(term)] = term
     words = [term for term in terms if term.isalpha() and len(term) > 2]
-    for term, form in zip(words, normalised(map(" ".join, words)), strict=True):
-        pieces = form.split()
+    for term, spaced in zip(words, normalised(map(" ".join, words)), strict=True):
+        pieces = spaced.split()
         # Spaced out, a rare word may be read as common ones, which are innocent: "go ok".
         if len(pieces) == len(term) or min(map(zipf, pieces), default=ORDINARY) < ORDINARY:
-            found[tokens(form)] = term
+            found[tokens(spaced)] = term
     return found
 
 
