@@ -27,7 +27,7 @@ SHORTENED = {
     "learning_curve": [],
     "disguises": ["linear"],
     "settings": {"utfpr-scratch": {"epochs": 1}, "mlp": {"options": {"max_iter": 10}}}
-    | dict.fromkeys(["bert", "bert-trans", "joint", "compact"], FEW_STEPS),
+    | dict.fromkeys(["bert", "bert-trans", "joint", "compact-olid", "compact"], FEW_STEPS),
 }
 USAGE = re.compile(r"done in (\S+) s, with at most (\d+) MB")
 
