@@ -30,6 +30,7 @@ from affront.text.words import Words
 
 PINNED = 1000  # above any other rank
 BANTER = 0.25  # a threat with a smaller chance of removal is ranked like any other post
+PLAIN_THREAT = 0.5  # fainter ones are mostly false, and would crowd out posts that are surely bad
 PATIENCE = 25  # decisions, after which a step of the policy's order counts for one of log-odds
 LOWEST_STEP = 10  # of `Rules.priorities`; all that is below a bare swear word counts alike
 
@@ -84,11 +85,13 @@ def ranks(
     """The policy's order gives way to the learned one as decisions add up.
 
     Self-harm and blocked words stay first: that such a post was kept does not mean that it could
-    have waited. So do threats, unless most like them were kept. A policy can move them all down.
+    have waited. So do plain threats, unless most like them were kept. A policy can move them all.
     """
     given, pinned = as_reasons(reasons), np.zeros(len(odds), bool)
     for name in rules.places.keys() & {THREAT, SELF_HARM, BLOCKED}:
         if rules.places[name] < USUAL_PLACE:
-            pinned |= has_reason(given, name) & (name != THREAT or chances(odds) > BANTER)
+            is_plain = priorities >= rules.badness(name, np.array(PLAIN_THREAT))
+            stays = name != THREAT or is_plain & (chances(odds) > BANTER)
+            pinned |= has_reason(given, name) & stays
     steps = np.maximum(priorities, LOWEST_STEP) * PATIENCE / feedback.decisions
     return np.where(pinned, PINNED + priorities, odds + steps - np.log(SUREST))
