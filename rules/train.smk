@@ -30,6 +30,7 @@ rule train:
         " --dev {input.dev:q} --dev-views {input.dev_views:q}"
         " --view {input.view:q} --encoders {input.encoders:q}"
         " --lexicons {input.lexicons:q} --source {input.source:q}"
+        " --student {input.student:q} --corpora {input.corpora:q} --panel {input.panel:q}"
         " --soft-labels {input.soft_labels:q} --out {output:q} 2> {log:q}"
 
 

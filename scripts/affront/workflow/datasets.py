@@ -50,7 +50,7 @@ class Dataset:
     @property
     def posts_per_split(self) -> int | None:
         """Of each corpus and language, for the default model."""
-        return 60 if self.is_sample else None
+        return 30 if self.is_sample else None
 
     def part(self, name: str, view: View = "text") -> str:
         return f"results/data/{self.name}/{name}.{VIEW_SUFFIXES[view]}"

@@ -14,6 +14,7 @@ from affront.workflow.schema import Config
 
 BUNDLED_MODEL = str(assets.PACKAGE / "bundled/compact")
 CONVERTED_VECTORS = "results/data/vectors"
+CORPORA_PARTS = ("corpora-train", "corpora-eval")
 
 Files = dict[str, list[str]]
 
@@ -48,26 +49,20 @@ def translation(config: Config, dataset: Dataset, pivot: str) -> Files:
     }
 
 
-def panel_labels(plan: Plan, run: Run) -> list[str]:
-    return [f"{plan.training_folder(one)}/corpora-labels.parquet" for one in plan.panel(run)]
-
-
 def materials(plan: Plan, run: Run) -> Files:
     """What training reads beside the posts."""
     recipe, row = recipe_of(plan, run), plan.catalogue.trained(run.system)
     pretraining, teacher = plan.pretraining(run), plan.teacher(run)
     view_files = {"vectors": [vectors_folder(plan.config)], "states": [BUNDLED_MODEL]}
-    student = [
-        f"{plan.training_folder(run)}/student/encoder",
-        *map(run.dataset.part, ("corpora-eval", "corpora-train")),
-        *panel_labels(plan, run),
-    ]
     return {
         "view": view_files.get(recipe.view, []),
         "encoders": [pretrained_folder(encoder.name) for encoder in recipe.encoders],
         "lexicons": run.dataset.files(row.lexicons) if row.lexicons else [],
-        "source": [plan.model(pretraining)] if pretraining else student if recipe.panel else [],
+        "source": [plan.model(pretraining)] if pretraining else [],
         "soft_labels": [f"{plan.training_folder(teacher)}/soft-labels.parquet"] if teacher else [],
+        "student": [f"{plan.training_folder(run)}/student/encoder"] if recipe.panel else [],
+        "corpora": [run.dataset.part(name) for name in CORPORA_PARTS if recipe.panel],
+        "panel": [f"{plan.training_folder(one)}/corpora-labels.parquet" for one in plan.panel(run)],
     }
 
 

@@ -8,7 +8,7 @@ from affront.corpora.registry import CORPORA
 from affront.models.manifest import Settings
 from affront.workflow.catalogue import MODERATOR
 from affront.workflow.datasets import Dataset
-from affront.workflow.inputs import panel_labels, pretrained_folder
+from affront.workflow.inputs import materials
 from affront.workflow.plan import Plan, Run
 from affront.workflow.recipes import recipe_of
 from affront.workflow.reports import LEFT_AS_IT_IS
@@ -19,11 +19,8 @@ PEER_POSTS = 500  # of each corpus and language: toxic-bert would take half an h
 
 
 def student_inputs(plan: Plan, run: Run) -> dict[str, Any]:
-    return {
-        "encoder": pretrained_folder(recipe_of(plan, run).encoders[0].name),
-        "posts": run.dataset.part("corpora-train"),
-        "labels": panel_labels(plan, run),
-    }
+    files = materials(plan, run)
+    return {"encoder": files["encoders"][0], "posts": files["corpora"][0], "labels": files["panel"]}
 
 
 def student_settings(plan: Plan, run: Run) -> Settings:

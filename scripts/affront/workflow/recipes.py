@@ -10,9 +10,10 @@ from affront.workflow.plan import Plan, Run
 
 # A few hundred posts give too few steps for rates that were chosen for ten thousand.
 DEMO_SETTINGS: dict[str, Settings] = {
-    "finetune": {"learning_rate": 2e-4, "batch_size": 16, "hard_post_repeats": 1},
+    "finetune": {"learning_rate": 2e-4, "batch_size": 16},
     "recurrent": {"batch_size": 16, "epochs": 12, "patience": 12},
 }
+DEMO_STUDENT: Settings = {"hard_post_repeats": 1, "epochs": 1, "layers": 3}
 
 
 def pinned(name: str) -> Pretrained:
@@ -23,7 +24,7 @@ def settings_of(plan: Plan, run: Run) -> Settings:
     row = plan.row(run)
     settings = row.settings | row.on_task.get(run.task, {})
     if run.dataset.is_sample:
-        demo = DEMO_SETTINGS.get(row.cost, {})
+        demo = DEMO_SETTINGS.get(row.cost, {}) | (DEMO_STUDENT if row.panel else {})
         settings |= {key: demo[key] for key in demo.keys() & settings.keys() - row.set_by_user}
     if run.dataset.encoder and "encoders" in settings:
         settings["encoders"] = [run.dataset.encoder]

@@ -11,8 +11,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from affront.corpora.moderation import CATEGORIES, NO
-from affront.corpora.olid import HARMLESS as NOT
+from affront.corpora.moderation import CATEGORIES, NO, NOT
 from affront.training.augmentation import HARMLESS, OFFENSIVE, SHORT, Labelled
 from affront.training.moderation import targets
 from affront.training.moderation.student import Mixture, Student
@@ -37,7 +36,7 @@ def diluted(posts: Labelled, languages: np.ndarray, count: int, rng: Random) -> 
     """Short posts, each set among harmless ones of its language. It keeps its own targets."""
     texts, wanted = posts
     is_short = np.array([len(text) <= SHORT for text in texts])
-    worst = np.max([wanted[:, 1], *wanted[:, 1 - 2 * len(CATEGORIES) :: 2].T], axis=0)
+    worst = np.maximum(targets.toxicity_of(wanted), targets.categories_of(wanted).max(axis=1))
     harmless = {
         name: np.flatnonzero((worst < HARMLESS) & (languages == name)).tolist()
         for name in set(languages)
@@ -66,7 +65,7 @@ def harden(
     posts, texts, wanted = student.examples(posts, teachers)
     fewer = max(2, round(SHARE_OF_POSTS * student.posts_per_corpus))
     brief = replace(student, posts_per_corpus=fewer, hard_post_repeats=1)
-    rows = brief.draw(posts["corpus"], wanted[:, 1] > 0.5, rng)
+    rows = brief.draw(posts["corpus"], targets.toxicity_of(wanted) > 0.5, rng)
     drawn, count = (list(texts[rows]), wanted[rows]), round(DILUTED_SHARE * len(rows))
     more = diluted(drawn, posts["language"].to_numpy(object)[rows], count, rng)
     both = drawn[0] + more[0], np.vstack([drawn[1], more[1]])

@@ -25,13 +25,13 @@ from affront.corpora.moderation import (
 from affront.corpora.olid import OFFENCE
 from affront.files import read_json
 from affront.models.base import Examples, Job
-from affront.models.manifest import Passages
 from affront.text.quotes import own_words
 from affront.training.moderation.gathering import sampled
 from affront.training.moderation.hardening import harden
 from affront.training.moderation.student import TEACHERS, Student
 from affront.training.neural.compact import Exported
 from affront.training.neural.encoder import Encoder
+from affront.training.neural.encoder_classifier import EncoderClassifier
 
 LABELS = "labels"
 WORDS = "embeddings.word_embeddings.weight"
@@ -47,7 +47,7 @@ class Moderator(Exported):
     `pretrained_share` is how far the tuned weights go back towards the pretrained ones.
     """
 
-    passages = Passages("tweet", 0.2, 1.0)
+    passages = EncoderClassifier.passages
 
     def __init__(
         self, blend: Mapping[str, float], pretrained_share: float, **of_student: Any
@@ -59,7 +59,7 @@ class Moderator(Exported):
         assert job.validation
         categories = [structs.replace(x, column=x.name, category=True) for x in CATEGORIES]
         self.heads = [*self.heads, *categories]
-        dev = pd.read_parquet(job.files["source"][1]).query("split == 'dev'")
+        dev = pd.read_parquet(job.files["corpora"][1]).query("split == 'dev'")
         super().fit(examples, replace(job, validation=self.with_corpora(job.validation, dev)))
         heads = list(self.heads)
         for at, (head, columns) in enumerate(zip(heads, self.columns, strict=True)):
@@ -69,7 +69,7 @@ class Moderator(Exported):
         self.heads = heads
 
     def learn(self, examples: Examples, job: Job) -> None:
-        folder, _, posts, *labels = job.files["source"]
+        folder, posts, labels = job.files["student"][0], job.files["corpora"][0], job.files["panel"]
         teachers = dict(
             zip(read_json(folder / TEACHERS), map(pd.read_parquet, labels), strict=True)
         )

@@ -107,7 +107,7 @@ class Student:
         posts, texts, wanted = self.examples(posts, teachers)
         rng, epochs = Random(seed), []
         for _ in range(self.epochs):
-            rows = self.draw(posts["corpus"], wanted[:, 1] > 0.5, rng)
+            rows = self.draw(posts["corpus"], targets.toxicity_of(wanted) > 0.5, rng)
             drawn = list(texts[rows]), wanted[rows]
             epochs.append(Mixture(drawn, heads, self.noise, self.lessons, rng).epoch())
 

@@ -58,6 +58,16 @@ def targets(posts: pd.DataFrame, teachers: Mapping[str, pd.DataFrame]) -> np.nda
     ).astype(np.float32)
 
 
+def toxicity_of(wanted: np.ndarray) -> np.ndarray:
+    """From what `targets` gives."""
+    return wanted[:, OFFENCE.labels.index(OFFENSIVE)]
+
+
+def categories_of(wanted: np.ndarray) -> np.ndarray:
+    """Likewise, the weight on each category's "yes". They are the last outputs."""
+    return wanted[:, 1 - 2 * len(CATEGORIES) :: 2]
+
+
 def labelled(posts: pd.DataFrame, head: Head) -> pd.Series:
     labels = posts[label_column(head.name)]
     return labels.isin(head.positive).astype(float).where(labels.notna())

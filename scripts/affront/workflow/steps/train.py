@@ -23,6 +23,9 @@ def main(
     lexicons: list[Path],
     source: list[Path],
     soft_labels: list[Path],
+    student: list[Path],
+    corpora: list[Path],
+    panel: list[Path],
     out: Path,
 ) -> None:
     kind, validation = manifest.recipe.view, None
@@ -33,7 +36,8 @@ def main(
         replace(manifest, data={"train": content_digest(read_parts(posts[:1]))}),
         Viewed(read_parts(posts), read_views(kind, views)),
         validation,
-        files | {"soft_labels": soft_labels},
+        files
+        | {"soft_labels": soft_labels, "student": student, "corpora": corpora, "panel": panel},
     )
     training.save(out)
     write_text(out.with_name("training-ids.txt"), "".join(training.train.rows["id"] + "\n"))
