@@ -23,6 +23,7 @@ include: "rules/combine.smk"
 include: "rules/evaluate.smk"
 include: "rules/report.smk"
 include: "rules/own.smk"
+include: "rules/score.smk"
 include: "rules/handlers.smk"
 
 

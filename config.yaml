@@ -31,6 +31,7 @@ comparisons:
 settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
 own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}
 datasets: {} # such as {forum: {file: posts.xlsx, text: comment, label: verdict}}
+score: {} # for `snakemake score`, such as {folder: exports, text: comment, model: linear}
 
 device: auto # or cpu, cuda, mps: where fine-tunes and local translation run
 gpu_partition: null # on Slurm, the partition for those jobs

@@ -15,12 +15,14 @@ from affront.training.systems import Adopted, System, Trained
 from affront.workflow import DEFAULT_CONFIG, schema
 from affront.workflow.catalogue import BUILT_IN, PEERS, Catalogue
 from affront.workflow.schema import Config, OwnSystem, SystemSettings
+from affront.workflow.score_folder import ScoreOptions
 
 SECTIONS: dict[str, type[BaseModel]] = {
     "translation": schema.Translation,
     "settings": SystemSettings,
     "own_systems": OwnSystem,
     "datasets": schema.OwnDataset,
+    "score": ScoreOptions,
 }
 SYSTEM_LISTS = ("systems", "beyond", "learning_curve", "jamming", "disguises", "audit")
 NAMED_VECTORS = ("encoder", "fasttext-crawl")

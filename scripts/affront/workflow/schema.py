@@ -23,6 +23,7 @@ from affront.training.options import Layout, Target, TargetName, as_list
 from affront.training.systems import NEURAL
 from affront.training.translation.settings import Translation as Translation
 from affront.workflow.catalogue import LAPTOP, Catalogue
+from affront.workflow.score_folder import ScoreOptions
 
 BLENDED = ("labels", "compact-olid", "toxic-bert")
 Share = Annotated[float, Field(gt=0, le=1)]
@@ -154,5 +155,6 @@ class Config(Section):
     settings: dict[str, SystemSettings]
     own_systems: dict[Name, OwnSystem]
     datasets: dict[Name, OwnDataset]
+    score: ScoreOptions = Field(default_factory=ScoreOptions)
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     gpu_partition: str | None = None
