@@ -16,6 +16,7 @@ MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-
 BERT = "google-bert/bert-base-uncased"
 ROBERTA = "FacebookAI/roberta-base"
 TOXIC_BERT = "unitary/toxic-bert"
+XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
 REVISIONS = {
     MINILM: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     MINILM_12: "a50ef00143b4d5391434df20ae11632588ac25be",
@@ -23,9 +24,11 @@ REVISIONS = {
     BERT: "86b5e0934494bd15c9632b12f734a8a67f723594",
     ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     TOXIC_BERT: "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94",
+    XLM_ROBERTA: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
 }
 MODEL_TERMS = dict.fromkeys((MINILM, MINILM_12, MULTILINGUAL_MINILM, BERT), "Apache-2.0") | {
     ROBERTA: "MIT",
+    XLM_ROBERTA: "MIT",
     TOXIC_BERT: "Apache-2.0; it is bert-base-uncased, tuned on Jigsaw's 2018 corpus",
 }
 
