@@ -69,7 +69,11 @@ rule download:
 
 
 rule publish:
-    """Add the finished runs on OLID to results/published."""
+    """Add the finished runs to results/published."""
     input:
-        "results/published/report.html",
+        lambda wildcards: reports.pages_to_publish(),
         moderation.to_publish(),
+
+
+# Last, since each experiment is a target, whose name no other rule may have.
+include: "rules/experiments.smk"

@@ -14,6 +14,7 @@ finetune_seeds: [1]
 # encoder (derived from small_encoder), fasttext-crawl (the paper's, 1.5 GB), or a file's path.
 vectors: encoder
 small_encoder: sentence-transformers/all-MiniLM-L6-v2
+multilingual_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 # for other languages
 
 # published (the authors' round trips), local (a model on this machine),
 # or deep-translator (sends the training posts to an online service).
@@ -27,6 +28,14 @@ audit: [joint, compact, compact-olid, linear, toxic-bert, profanity-check]
 comparisons:
   [[joint, bert], [joint, compact], [compact, compact-olid], [compact, toxic-bert],
    [linear, profanity-check]]
+
+# `snakemake NAME` runs an experiment: any systems on any corpora. See docs/experiments.md.
+experiments:
+  offenseval2020:
+    corpora: [offenseval2020-ar, offenseval2020-da, offenseval2020-el, offenseval2020-tr]
+    systems:
+      [svm, logreg, forest, tree, mlp, utfpr-scratch, utfpr-frozen, compact, xlm-roberta,
+       xlm-roberta-with-compact]
 
 settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
 own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}

@@ -26,15 +26,20 @@ from affront.workflow.catalogue import MODERATOR
 from affront.workflow.datasets import DOWNLOADS
 from affront.workflow.digest import code_digest
 from affront.workflow.plan import Plan, Run
-from affront.workflow.recipes import manifest_of, recipe_of
+from affront.workflow.recipes import manifest_of, needs_two_classes, recipe_of
 from affront.workflow.reports import Reports
 from affront.workflow.targets import Targets
+
+
+def stop(cause):
+    print(f"error: {cause}", file=sys.stderr, flush=True)
+    os._exit(1)  # Snakemake would bury any exception's one line under a traceback
+
 
 try:
     plan = Plan(config)
 except AffrontError as error:
-    print(f"error: {error}", file=sys.stderr, flush=True)
-    os._exit(1)  # Snakemake would bury any exception's one line under a traceback
+    stop(error)
 
 targets = Targets(plan, lambda: workflow.dag_settings.targets)
 reports = Reports(targets)
@@ -65,21 +70,21 @@ if workflow.is_main_process:
         logger.warning(f"{path} changed after it was written: it will be made again.")
 
 
+def any_of(names):
+    """A wildcard constraint."""
+    return "|".join(map(re.escape, sorted(names))) or "(?!)"
+
+
 wildcard_constraints:
     dataset=r"[\w-]+",
     task=r"[a-z]+",
     system=r"[\w-]+",
     seed=r"\d+",
     part=r"[\w-]+",
-    report="reports/olid|reports/demo|published",
+    report=any_of(reports.by_name),
 
 
-def any_of(names):
-    """A wildcard constraint."""
-    return "|".join(map(re.escape, sorted(names))) or "(?!)"
-
-
-CORPORA = any_of(name for name, dataset in plan.datasets.items() if dataset.corpus)
+CORPORA = any_of(name for name, dataset in plan.datasets.items() if dataset.heads)
 
 
 def systems_of_kind(*kinds):

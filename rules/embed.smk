@@ -23,7 +23,7 @@ rule convert_vectors:
 rule embed:
     input:
         tokens=DATA + "/{part}.tokens.parquet",
-        vectors=inputs.vectors_folder(plan.config),
+        vectors=lambda wildcards: inputs.vectors_folder(plan.config, dataset_of(wildcards)),
     output:
         DATA + "/{part}.vectors.npy",
     log:

@@ -29,7 +29,7 @@ rule evaluate:
 
 rule tabulate:
     input:
-        unpack(lambda wildcards: reports.inputs(wildcards.report)),
+        unpack(lambda wildcards: reports.inputs(reports[wildcards.report])),
     output:
         summary=report(REPORT + "/summary.tsv", category="Scores"),
         tables=directory(REPORT + "/tables"),
@@ -39,7 +39,7 @@ rule tabulate:
     conda:
         ENVIRONMENT
     params:
-        contents=as_json(lambda wildcards: reports.contents(wildcards.report)),
+        contents=as_json(lambda wildcards: reports.contents(reports[wildcards.report])),
         code=step_code("tabulate"),
     shell:
         "{STEP}.tabulate --contents {params.contents:q} --records {input.records:q}"

@@ -10,15 +10,16 @@ rule prepare:
     log:
         LOGS + "/prepare.log",
     wildcard_constraints:
-        dataset=CORPORA,
+        dataset=any_of(name for name, dataset in plan.datasets.items() if dataset.corpus),
     localrule: True
     conda:
         ENVIRONMENT
     params:
         corpus=lambda wildcards: dataset_of(wildcards).corpus.name,
+        as_task_a=as_json(lambda wildcards: dataset_of(wildcards).is_recast),
         code=step_code("prepare"),
     shell:
-        "{STEP}.prepare --corpus {params.corpus} --sources {input:q}"
+        "{STEP}.prepare --corpus {params.corpus} --as-task-a {params.as_task_a} --sources {input:q}"
         " --out-train {output.train:q} --out-eval {output.eval:q} &> {log:q}"
 
 
@@ -53,4 +54,5 @@ rule prepare_audit:
     params:
         code=step_code("prepare"),
     shell:
-        "{STEP}.prepare --corpus {HATECHECK.name} --sources {input:q} --out-eval {output:q} &> {log:q}"
+        "{STEP}.prepare --corpus {HATECHECK.name} --as-task-a false --sources {input:q}"
+        " --out-eval {output:q} &> {log:q}"

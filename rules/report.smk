@@ -1,4 +1,4 @@
-# Needs a report's tables. Makes its figures and its page; and publishes OLID's results.
+# Needs a report's tables. Makes its figures and its page; and publishes its results.
 
 
 rule figures:
@@ -29,7 +29,7 @@ rule report:
     conda:
         ENVIRONMENT
     params:
-        is_sample=as_json(lambda wildcards: reports.datasets[wildcards.report].is_sample),
+        is_sample=as_json(lambda wildcards: reports[wildcards.report].dataset.is_sample),
         code=step_code("report"),
     shell:
         "{STEP}.report --is-sample {params.is_sample} --tables {input.tables:q}"
@@ -59,10 +59,12 @@ rule publish_run:
     input:
         unpack(lambda wildcards: reports.publication_inputs(**wildcards)),
     output:
-        predictions="results/published/predictions/{task}.{system}.tsv.gz",
-        record="results/published/manifests/{task}.{system}.json",
+        predictions=REPORT + "/predictions/{task}.{system}.tsv.gz",
+        record=REPORT + "/manifests/{task}.{system}.json",
     log:
-        "results/logs/published/{task}.{system}.log",
+        REPORT_LOGS + "/{task}.{system}.log",
+    wildcard_constraints:
+        report=any_of(name for name, one in reports.by_name.items() if one.is_published),
     localrule: True
     conda:
         ENVIRONMENT

@@ -27,7 +27,7 @@ def hold_jobs_to_this_machine():
 
 
 def system_row(wildcards):
-    return plan.catalogue.trained(wildcards.system)
+    return plan.row(run_of(wildcards))
 
 
 def needs(cost, wildcards):

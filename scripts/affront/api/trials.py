@@ -12,8 +12,8 @@ from affront.models.building import find_class
 from affront.models.classes import TRAINED_BY, module_of
 from affront.models.manifest import Recipe
 from affront.models.views import open_view
-from affront.papers.ltl_ude.combining import combine
 from affront.provenance import commit, job_threads
+from affront.training.combining import combine
 from affront.training.cross_validation import Tables, cross_validate, with_paraphrases
 from affront.training.fitting import Viewed
 from affront.training.labelled_posts import LabelledPosts

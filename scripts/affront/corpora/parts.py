@@ -20,6 +20,13 @@ def write_part(posts: pd.DataFrame, path: Path) -> None:
         posts.to_parquet(draft, index=False)
 
 
+def write_split(posts: pd.DataFrame, train: Sequence[Path], others: Path) -> None:
+    """The training posts, if they are wanted, and all the others."""
+    for path in train:
+        write_part(posts[posts["split"] == "train"], path)
+    write_part(posts[posts["split"] != "train"], others)
+
+
 def read_parts(paths: Sequence[Path]) -> pd.DataFrame:
     return pd.concat([pd.read_parquet(path) for path in paths], ignore_index=True)
 

@@ -4,8 +4,24 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from affront.corpora.offence import OWN_LABEL
 from affront.corpora.parts import KEY
 from affront.errors import AffrontError
+from affront.evaluation.predictions import PROBABILITY
+
+
+def with_task_labels(predictions: pd.DataFrame, gold: pd.DataFrame) -> pd.DataFrame:
+    """A user's file may have the corpus's own labels, such as yes and no, for OFF and NOT."""
+    if OWN_LABEL not in gold or "label" not in predictions:
+        return predictions
+    meaning = dict(gold[[OWN_LABEL, "gold"]].dropna().to_numpy())
+    if not predictions["label"].isin(meaning).all():
+        return predictions
+    columns = {PROBABILITY + own: PROBABILITY + label for own, label in meaning.items()}
+    given = predictions.filter(items=columns)
+    return predictions.drop(columns=given.columns).assign(
+        label=predictions["label"].map(meaning), **given.T.groupby(columns).sum().T
+    )
 
 
 def align(

@@ -11,6 +11,8 @@ TRAINED_BY = {
     "transformer": "affront.training.neural.transformer:Transformer",
     "toxic_bert": "affront.training.peers.toxic_bert:ToxicBert",
     "profanity_check": "affront.training.peers.profanity_check:ProfanityCheck",
+    "shipped": "affront.training.peers.shipped:Shipped",
+    "average": "affront.models.average:Average",
     "lexicon": "affront.papers.ltl_ude.lexicon:Lexicon",
     "shallow": "affront.papers.ltl_ude.shallow:Shallow",
     "vote": "affront.papers.ltl_ude.vote:Vote",

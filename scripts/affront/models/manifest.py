@@ -34,6 +34,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     share: float | None = None  # of the training posts, for a learning curve
     merge_rarest_into: int | None = None  # the rank of the label that takes the rarest one's posts
     validates: bool = False  # it stops early on validation posts
+    trains_on_dev: bool = False  # so it has no dev scores
     members: tuple["Recipe", ...] = ()  # of a vote
     pretrained_as: "Recipe | None" = None
     emotions: str | None = None  # the user's own file of pre-training posts

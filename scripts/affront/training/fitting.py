@@ -131,7 +131,9 @@ def checkpoint_folder(parent: Path, run: str) -> Path:
 
 def with_labels_of(rows: pd.DataFrame, head: Head) -> Head:
     labels = tuple(sorted(rows[label_column(head.name)].dropna().unique()))
-    return replace(head, labels=labels, positive=tuple(x for x in head.positive if x in labels))
+    positive = tuple(label for label in head.positive if label in labels)
+    pooling = head.pooling if positive else "mean"  # with no positive label, no passage is worst
+    return replace(head, labels=labels, positive=positive, pooling=pooling)
 
 
 def save_model(model: Model, manifest: Manifest, view_files: Sequence[Path], out: Path) -> None:

@@ -82,6 +82,8 @@ def read_labelled(data: Data, layout: Layout, test: Data | None = None) -> Label
         posts["split"] = splitting.read_splits(posts["split"], read.names["split"])
     if test is not None and "test" not in set(posts["split"]):
         raise AffrontError("no post in the test set has a label")
+    if len(repeated := posts["id"][posts.duplicated(["split", "id"])]):
+        raise AffrontError(f"the id '{repeated.iloc[0][:40]}' stands twice in '{read.names['id']}'")
     groups = labels.tidied(posts["group"]) if layout.group else None
     posts["group"] = linked_groups(posts["text"], groups).astype(str)
 
@@ -117,7 +119,7 @@ def read_all(data: Data, test: Data | None, layout: Layout, heads: Sequence[str]
         label_column(head): Column(name, "--label")
         for head, name in zip(heads, layout.labels, strict=True)
     }
-    others = {"group": layout.group, "split": layout.split}
+    others = {"id": layout.id, "group": layout.group, "split": layout.split}
     columns |= {key: Column(name, f"--{key}") for key, name in others.items() if name}
     hints = Hints(sheet=layout.sheet, encoding=layout.encoding, header=layout.header)
     read = read_rows(data, layout.text, columns, hints)
@@ -128,7 +130,8 @@ def read_all(data: Data, test: Data | None, layout: Layout, heads: Sequence[str]
         check_same_columns([read, more], columns)
         read.rows = pd.concat([read.rows, more.rows.assign(split="test")], ignore_index=True)
         read.remarks += more.remarks
-    read.rows["id"] = (read.rows.index + 1).astype(str)
+    numbers = (read.rows.index + 1).astype(str)
+    read.rows["id"] = read.rows["id"].str.strip() if layout.id else numbers
     return read
 
 

@@ -13,6 +13,7 @@ class Layout(Struct, frozen=True, kw_only=True):
 
     labels: tuple[str, ...]
     text: str | None = None
+    id: str | None = None  # without one, the rows are numbered
     positive: tuple[str, ...] = ()
     group: str | None = None
     split: str | None = None

@@ -27,6 +27,7 @@ class Trained(System):
     cost: Cost = "light"
     multitask: bool = False  # one model serves all its tasks, and is calibrated on dev
     validates: bool = False  # it stops early on dev
+    trains_on_dev: bool = False  # as a shared task's entrants could; it is scored on test alone
     lexicons: Source | None = None
     onnx: bool = False  # once trained, it predicts on the CPU
     pretrained_as: str | None = None  # a system, trained on emotions, whose weights it starts from
@@ -34,6 +35,8 @@ class Trained(System):
     teaches: int | None = None  # how many posts it labels as a teacher; by default all
     panel: tuple[str, ...] = ()  # with these teachers, it learns from every corpus
     on_own_posts: str | None = None  # the system whose recipe it follows on a user's own labels
+    off_olid: str | None = None  # the system that stands in for it on any other corpus
+    other_data: str = ""  # for reports: what its pretrained models learned offence from
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,7 @@ class Reused(System):
 @dataclass(frozen=True, kw_only=True)
 class Combined(System):
     members: tuple[str, ...]
+    model: str = "vote"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +55,9 @@ class Adopted(System):
     """Predictions that were made elsewhere."""
 
     file: str
+
+    def path(self, corpus: str, task: str) -> str:
+        return self.file.replace("{corpus}", corpus).replace("{task}", task)
 
 
 def changed(row: Trained, settings: Settings, **fields: Any) -> Trained:

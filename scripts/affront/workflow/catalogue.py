@@ -2,7 +2,14 @@
 
 from dataclasses import replace
 
-from affront.corpora.assets import MINILM, MINILM_12, MULTILINGUAL_MINILM, ROBERTA, TOXIC_BERT
+from affront.corpora.assets import (
+    MINILM,
+    MINILM_12,
+    MULTILINGUAL_MINILM,
+    ROBERTA,
+    TOXIC_BERT,
+    XLM_ROBERTA,
+)
 from affront.corpora.olid import OFFENCE, TASKS
 from affront.errors import unknown
 from affront.evaluation.entries import CurvePoint
@@ -12,6 +19,9 @@ from affront.training.systems import Combined, Cost, Reused, System, Trained, ch
 
 MODERATOR = "compact"  # the default model
 CURVE_PERCENTS = range(10, 100, 10)
+
+JIGSAW = "Jigsaw 2018"
+MANY_CORPORA = "the training splits of 33 corpora"
 
 ALL_TASKS = Trained(model="joint", tasks=TASKS, multitask=True, seeds="one")
 OURS: dict[str, System] = {
@@ -31,6 +41,7 @@ OURS: dict[str, System] = {
         seeds="finetune_seeds",
         cost="finetune",
         teaches=51_000,
+        other_data=f"{JIGSAW}, through toxic-bert",
     ),
     "compact-olid": changed(
         ALL_TASKS,
@@ -74,6 +85,8 @@ OURS: dict[str, System] = {
         onnx=True,
         panel=("compact-olid", "toxic-bert"),
         on_own_posts="compact-olid",
+        off_olid="shipped",
+        other_data=MANY_CORPORA,
     ),
     "linear": changed(
         ALL_TASKS,
@@ -83,15 +96,46 @@ OURS: dict[str, System] = {
     ),
 }
 
+MULTILINGUAL: dict[str, System] = {
+    "xlm-roberta": changed(
+        ALL_TASKS,
+        {
+            "encoders": [XLM_ROBERTA],
+            "epochs": 3,
+            "learning_rate": 8e-5,
+            "layer_decay": 0.9,
+            "frozen_share": 0.5,
+            "batch_size": 32,
+            "max_steps": None,
+            "noise": 0.0,
+            "lessons": False,
+        },
+        tasks=(OFFENCE.name,),
+        seeds="finetune_seeds",
+        cost="finetune",
+    ),
+    "xlm-roberta-with-compact": Combined(
+        tasks=(OFFENCE.name,),
+        model="average",
+        members=("xlm-roberta", "compact"),
+        settings={"weights": [0.5, 0.5], "threshold": 0.4},
+    ),
+}
+
 # For users' labels: the bundled compact model as it is, and with a new last layer.
 ON_BUNDLED: dict[str, System] = {
     name: Trained(
-        model="head", tasks=(OFFENCE.name,), seeds="one", view="states", settings={"reads": reads}
+        model="head",
+        tasks=(OFFENCE.name,),
+        seeds="one",
+        view="states",
+        settings={"reads": reads},
+        other_data=MANY_CORPORA,
     )
     for name, reads in (("bundled", "score"), ("head", "vector"))
 }
 
-# Other people's tools, scored as they are.
+# Finished models, scored as they are: other people's, and the bundled compact.
 PEERS: dict[str, System] = {
     "toxic-bert": Trained(
         model="toxic_bert",
@@ -100,12 +144,28 @@ PEERS: dict[str, System] = {
         cost="finetune",
         settings={"encoders": [TOXIC_BERT]},
         teaches=40_000,
+        other_data=JIGSAW,
     ),
-    "profanity-check": Trained(model="profanity_check", tasks=(OFFENCE.name,), seeds="one"),
+    "profanity-check": Trained(
+        model="profanity_check",
+        tasks=(OFFENCE.name,),
+        seeds="one",
+        other_data=f"{JIGSAW} and Davidson et al. 2017",
+    ),
+    "shipped": Trained(
+        model="shipped", tasks=(OFFENCE.name,), seeds="one", onnx=True, other_data=MANY_CORPORA
+    ),
 }
 
 BUILT_IN = (
-    ltl_ude.SYSTEMS | utfpr.SYSTEMS | OURS | ON_BUNDLED | PEERS | ltl_ude.VOTERS | utfpr.PRETRAINING
+    ltl_ude.SYSTEMS
+    | utfpr.SYSTEMS
+    | OURS
+    | MULTILINGUAL
+    | ON_BUNDLED
+    | PEERS
+    | ltl_ude.VOTERS
+    | utfpr.PRETRAINING
 )
 LAPTOP = ("linear", "bundled", "head")  # what is compared on a user's own posts by default
 

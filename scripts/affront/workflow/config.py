@@ -14,6 +14,7 @@ from affront.papers.ltl_ude.systems import FINE_TUNED
 from affront.training.systems import Adopted, System, Trained
 from affront.workflow import DEFAULT_CONFIG, schema
 from affront.workflow.catalogue import BUILT_IN, PEERS, Catalogue
+from affront.workflow.experiments import add_inline_systems
 from affront.workflow.schema import Config, OwnSystem, SystemSettings
 from affront.workflow.score_folder import ScoreOptions
 
@@ -21,6 +22,7 @@ SECTIONS: dict[str, type[BaseModel]] = {
     "translation": schema.Translation,
     "settings": SystemSettings,
     "own_systems": OwnSystem,
+    "experiments": schema.Experiment,
     "datasets": schema.OwnDataset,
     "score": ScoreOptions,
 }
@@ -51,6 +53,7 @@ def merged(old: Any, new: Any) -> Any:
 def read_config(raw: dict[str, Any]) -> tuple[Config, Catalogue]:
     """The checked config, and the catalogue with the user's systems and settings in it."""
     config = validated(Config, raw)
+    add_inline_systems(config)
     rows = dict(BUILT_IN)
     for name, own in config.own_systems.items():
         if name in rows:
@@ -93,9 +96,12 @@ def validated(section: Any, raw: dict[str, Any], *within: str) -> Any:
     # A misspelt key also shows up as a missing one; the misspelling is the one to report.
     problem = min(problems, key=lambda problem: problem["type"] != "extra_forbidden")
     *parents, last = path = [*within, *map(str, problem["loc"])]
+    if is_corpus := path[:1] + path[2:3] == ["experiments", "corpora"] and len(path) > 4:
+        del path[4], parents[4:5]  # pydantic's tag for the kind of corpus
     where = ".".join(path)
     if problem["type"] == "extra_forbidden":
         owner = SECTIONS[within[-1] if within else parents[0]] if parents else Config
+        owner = schema.OwnCorpus if is_corpus else owner
         keys = [field.alias or name for name, field in owner.model_fields.items()]
         raise unknown(f"key in {'.'.join(parents)}:" if parents else "config key", last, keys)
     if problem["type"] == "literal_error":
@@ -110,9 +116,6 @@ def own_row(name: str, own: OwnSystem) -> System:
     if sum(map(bool, (own.encoder, own.model_class, own.predictions))) != 1:
         raise AffrontError(f"own_systems.{name}: give one of encoder, class and predictions")
     if own.predictions:
-        for file in (own.predictions.replace("{task}", task) for task in tasks):
-            if not Path(file).is_file():
-                raise AffrontError(f"own_systems.{name}: there is no file {file}")
         return Adopted(tasks=tasks, file=own.predictions)
     if own.model_class:
         return Trained(model=own.model_class, view=own.view, tasks=tasks, settings=own.settings)

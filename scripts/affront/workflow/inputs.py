@@ -9,7 +9,7 @@ from affront.papers.ltl_ude.systems import ROUND_TRIPS
 from affront.training.translation.settings import Translation
 from affront.workflow.datasets import DOWNLOADS, Dataset
 from affront.workflow.plan import Plan, Run
-from affront.workflow.recipes import recipe_of
+from affront.workflow.recipes import recipe_of, vectors_of
 from affront.workflow.schema import Config
 
 BUNDLED_MODEL = str(assets.PACKAGE / "bundled/compact")
@@ -23,9 +23,9 @@ def pretrained_folder(model: str) -> str:
     return model if Path(model).is_dir() else f"{DOWNLOADS}/models/{model}"
 
 
-def vectors_folder(config: Config) -> str:
+def vectors_folder(config: Config, dataset: Dataset) -> str:
     derived = config.vectors == "encoder"
-    return pretrained_folder(config.small_encoder) if derived else CONVERTED_VECTORS
+    return pretrained_folder(vectors_of(config, dataset)) if derived else CONVERTED_VECTORS
 
 
 def vectors_file(config: Config) -> str:
@@ -34,9 +34,9 @@ def vectors_file(config: Config) -> str:
 
 
 def check_translatable(settings: Translation, dataset: Dataset) -> None:
-    if settings.backend == "published" and not dataset.corpus:
+    if settings.backend == "published" and not dataset.is_olid:
         raise AffrontError(
-            "published round trips exist for OLID only; for your own posts, set "
+            "published round trips exist for OLID only; for other posts, set "
             "translation.backend to local or deep-translator"
         )
 
@@ -51,14 +51,15 @@ def translation(config: Config, dataset: Dataset, pivot: str) -> Files:
 
 def materials(plan: Plan, run: Run) -> Files:
     """What training reads beside the posts."""
-    recipe, row = recipe_of(plan, run), plan.catalogue.trained(run.system)
+    recipe, row = recipe_of(plan, run), plan.row(run)
     pretraining, teacher = plan.pretraining(run), plan.teacher(run)
-    view_files = {"vectors": [vectors_folder(plan.config)], "states": [BUNDLED_MODEL]}
+    view_files = {"vectors": [vectors_folder(plan.config, run.dataset)], "states": [BUNDLED_MODEL]}
+    shipped = [BUNDLED_MODEL] if recipe.model == "shipped" else []
     return {
         "view": view_files.get(recipe.view, []),
         "encoders": [pretrained_folder(encoder.name) for encoder in recipe.encoders],
         "lexicons": run.dataset.files(row.lexicons) if row.lexicons else [],
-        "source": [plan.model(pretraining)] if pretraining else [],
+        "source": [plan.model(pretraining)] if pretraining else shipped,
         "soft_labels": [f"{plan.training_folder(teacher)}/soft-labels.parquet"] if teacher else [],
         "student": [f"{plan.training_folder(run)}/student/encoder"] if recipe.panel else [],
         "corpora": [run.dataset.part(name) for name in CORPORA_PARTS if recipe.panel],
@@ -71,9 +72,11 @@ def paraphrase_parts(plan: Plan, run: Run) -> list[str]:
 
 
 def training(plan: Plan, run: Run) -> Files:
-    row, dataset = plan.catalogue.trained(run.system), run.dataset
+    row, dataset = plan.row(run), run.dataset
     parts = ["train", *paraphrase_parts(plan, run)]
     dev = ["eval"] if row.validates or row.multitask else []
+    if row.trains_on_dev:
+        parts, dev = [*parts, "eval"], []
     return materials(plan, run) | {
         "posts": [dataset.part(name) for name in parts],
         "views": [dataset.part(name, row.view) for name in parts],
@@ -83,11 +86,13 @@ def training(plan: Plan, run: Run) -> Files:
 
 
 def scored_parts(plan: Plan, dataset: Dataset, task: str, system: str) -> list[str]:
-    """The parts that a system is evaluated on. Noise and the audit are for a head that flags."""
+    """The parts that a system is evaluated on. All but `eval` are for a head that flags."""
     config = plan.config
     lists = {"noise": config.jamming, "disguises": config.disguises, "audit": config.audit}
-    flags = dataset.corpus and dataset.corpus.heads[task].positive
-    return ["eval", *(name for name, systems in lists.items() if flags and system in systems)]
+    if not dataset.heads[task].positive:
+        return ["eval"]
+    extras = (name for name, systems in lists.items() if dataset.is_olid and system in systems)
+    return ["eval", *extras, *(["others"] if plan.tested_on(dataset, system) else [])]
 
 
 def predicted_parts(plan: Plan, run: Run) -> list[str]:
@@ -98,7 +103,7 @@ def predicted_parts(plan: Plan, run: Run) -> list[str]:
 
 
 def prediction(plan: Plan, run: Run) -> dict[str, Any]:
-    parts, view = predicted_parts(plan, run), plan.catalogue.trained(run.system).view
+    parts, view = predicted_parts(plan, run), plan.row(run).view
     return {
         "model": plan.model(run),
         "posts": [run.dataset.part(name) for name in parts],

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from affront.corpora.assets import MINILM, MINILM_12
-from affront.corpora.olid import TARGET, TYPE
+from affront.corpora.olid import OLID, TARGET, TYPE
 from affront.provenance import cpu_fact
 from affront.workflow.plan import Plan, Run
 from affront.workflow.recipes import settings_of
@@ -45,7 +45,11 @@ def seconds_to_train(plan: Plan, run: Run, cores: int, gpus: int) -> float:
 def forecast(plan: Plan, runs: Iterable[Run], cores: int, gpus: int) -> str | None:
     """How long the training on OLID will take on this machine, if that is worth saying."""
     minutes = (
-        sum(seconds_to_train(plan, run, cores, gpus) for run in runs if not run.dataset.is_sample)
+        sum(
+            seconds_to_train(plan, run, cores, gpus)
+            for run in runs
+            if run.dataset.name == OLID.name
+        )
         / 60
     )
     if minutes < 3:

@@ -7,13 +7,16 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Discriminator,
     Field,
     FilePath,
     NonNegativeInt,
     PositiveInt,
+    Tag,
     model_validator,
 )
 
+from affront.corpora.assets import MULTILINGUAL_MINILM
 from affront.corpora.olid import OFFENCE, TASKS
 from affront.corpora.registry import CORPORA
 from affront.errors import AffrontError
@@ -90,8 +93,8 @@ class OwnSystem(Section):
     compare_with: str | None = None
 
 
-class TrainingOptions(Section):
-    """Those of `affront train`."""
+class Columns(Section):
+    """What a user's labelled files hold, and how they are read."""
 
     label: Annotated[list[str], Field(min_length=1), OneOrMore]
     text: str | None = None
@@ -101,6 +104,23 @@ class TrainingOptions(Section):
     sheet: str | None = None
     encoding: str | None = None
     header: bool | None = None
+
+    def layout_with(self, **more: Any) -> Layout:
+        same = self.model_dump(include=Columns.model_fields.keys() - {"label", "positive"})
+        return Layout(labels=tuple(self.label), positive=tuple(self.positive), **same, **more)
+
+
+class Files(Section):
+    file: Annotated[list[FilePath], Field(min_length=1), OneOrMore]
+    test: Annotated[list[FilePath], OneOrMore] = []
+
+    def digests(self) -> list[list[str]]:
+        return [list(map(sha256, files)) for files in (self.file, self.test)]
+
+
+class TrainingOptions(Columns):
+    """Those of `affront train`."""
+
     systems: Annotated[list[str], OneOrMore, AfterValidator(or_default)] = list(LAPTOP)
     encoder: str | None = None
     folds: Annotated[int, Field(ge=2, le=20)] = 5
@@ -121,21 +141,36 @@ class TrainingOptions(Section):
 
     def layout(self, catalogue: Catalogue) -> Layout:
         costs = {cost for name in self.systems for cost in catalogue.costs(name, False)}
-        same = {"text", "group", "split", "folds", "sheet", "encoding", "header"}
-        return Layout(
-            labels=tuple(self.label),
-            positive=tuple(self.positive),
-            costly=bool(costs & NEURAL),
-            **self.model_dump(include=same),
-        )
+        return self.layout_with(folds=self.folds, costly=bool(costs & NEURAL))
 
 
-class OwnDataset(TrainingOptions):
-    file: Annotated[list[FilePath], Field(min_length=1), OneOrMore]
-    test: Annotated[list[FilePath], OneOrMore] = []
+class OwnDataset(TrainingOptions, Files):
+    """An entry of `datasets`."""
 
-    def digests(self) -> list[list[str]]:
-        return [list(map(sha256, files)) for files in (self.file, self.test)]
+
+class OwnCorpus(Columns, Files):
+    """A user's files in an experiment."""
+
+    label: Annotated[list[str], Field(min_length=1, max_length=1), OneOrMore]
+    name: Name | None = None
+    id: str | None = None
+    language: Annotated[list[str], OneOrMore] = []
+
+    def layout(self) -> Layout:
+        return self.layout_with(id=self.id)
+
+
+NamedOrOwn = Annotated[
+    Annotated[str, Tag("name")] | Annotated[OwnCorpus, Tag("files")],
+    Discriminator(lambda corpus: "files" if isinstance(corpus, dict | OwnCorpus) else "name"),
+]
+
+
+class Experiment(Section):
+    corpora: Annotated[list[NamedOrOwn], Field(min_length=1), BeforeValidator(as_list)]
+    systems: Annotated[list[str], OneOrMore] = ["logreg", "svm", "linear"]
+    compare_with: str | None = None
+    cross_corpus: bool = True
 
 
 class Config(Section):
@@ -145,6 +180,7 @@ class Config(Section):
     finetune_seeds: Seeds
     vectors: str
     small_encoder: str
+    multilingual_encoder: str = MULTILINGUAL_MINILM
     translation: Translation
     emotions: FilePath | None = None
     learning_curve: list[str]
@@ -154,7 +190,16 @@ class Config(Section):
     comparisons: list[tuple[str, str]]
     settings: dict[str, SystemSettings]
     own_systems: dict[Name, OwnSystem]
+    experiments: dict[Name, Experiment] = {}
     datasets: dict[Name, OwnDataset]
     score: ScoreOptions = Field(default_factory=ScoreOptions)
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     gpu_partition: str | None = None
+
+    def with_rivals(self, systems: list[str]) -> list[str]:
+        """The systems, and those that they are compared with."""
+        rivals = [
+            self.own_systems[name].compare_with for name in systems if name in self.own_systems
+        ]
+        more = [rival for rival in rivals if rival and rival not in systems]
+        return self.with_rivals([*systems, *more]) if more else systems

@@ -27,16 +27,20 @@ class Targets:
 
     def systems(self, dataset: Dataset) -> list[str]:
         """Those that this invocation brings up to date on a corpus."""
-        config = self.config
-        full = [*config.systems, *config.own_systems]
+        config, full = self.config, self.plan.on_olid
         if dataset.is_sample:
             ours = [name for name in full + config.beyond if name not in PEERS]
             return [name for name in ours if not isinstance(self.catalogue[name], Adopted)]
-        quick = [name for name in full if not self.catalogue.costs(name) & NEURAL]
-        by_target = {"all": full, "quick": quick, "beyond": config.beyond, "publish": []}
+        by_target = {name: [*one.systems] for name, one in self.plan.designs_on(dataset).items()}
+        by_default = [*by_target]  # when a file is asked for
+        if dataset.is_olid:
+            quick = [name for name in full if not self.catalogue.costs(name) & NEURAL]
+            by_target |= {"all": full, "quick": quick, "beyond": config.beyond}
+            by_default = ["all"]
+        by_target["publish"] = []
         return [
             name
-            for target in self.requested & by_target.keys() or ["all"]
+            for target in self.requested & by_target.keys() or by_default
             for name in by_target[target]
         ]
 
@@ -46,9 +50,9 @@ class Targets:
     def entries(self, dataset: Dataset) -> set[Entry]:
         entries = set()
         for system in self.systems(dataset):
-            tasks = self.catalogue[system].tasks
+            tasks = self.plan.tasks(dataset, system)
             entries |= {self.entry(task, system) for task in tasks}
-            if system in self.config.learning_curve:
+            if dataset.is_olid and system in self.config.learning_curve:
                 entries |= {self.entry(tasks[0], point_name(system, n)) for n in CURVE_PERCENTS}
         return entries
 
@@ -64,7 +68,7 @@ class Targets:
         config, olid = self.config, self.plan.datasets["olid"]
         files = {path for source in SOURCES for path in olid.files(source)}
         files.add(inputs.pretrained_folder(config.small_encoder))
-        systems = [*config.systems, *config.own_systems, *config.beyond]
+        systems = [*self.plan.on_olid, *config.beyond]
         systems += [teacher for system in systems for teacher in self.catalogue.teachers(system)]
         if MODERATOR in systems:
             files |= {file for own in olid.moderation_files.values() for file in own}

@@ -1,4 +1,4 @@
-"""Vote over the members' predictions, and bundle their models so that the vote can score too."""
+"""Combine the members' predictions, and bundle their models so that the whole can score too."""
 
 from pathlib import Path
 
@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from affront.corpora.parts import content_digest, read_parts
 from affront.evaluation.predictions import read_predictions, write_predictions
 from affront.models.manifest import Manifest
-from affront.papers.ltl_ude.combining import combine
+from affront.training.combining import combine
+from affront.training.fitting import with_labels_of
 from affront.workflow.steps.command import run
 
 
@@ -20,7 +21,9 @@ def main(
     out_predictions: Path,
 ) -> None:
     (head,) = manifest.heads
-    manifest = replace(manifest, data={"train": content_digest(read_parts([train]))})
+    training = read_parts([train])
+    heads = (with_labels_of(training, head),)
+    manifest = replace(manifest, heads=heads, data={"train": content_digest(training)})
     ballots = [{head.name: read_predictions(path)} for path in predictions]
     write_predictions(combine(manifest, models, ballots, out_model)[head.name], out_predictions)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from affront.models.manifest import Manifest
-from affront.papers.ltl_ude.combining import combine
+from affront.training.combining import combine
 from affront.training.cross_validation import read_tables, write_tables
 from affront.training.labelled_posts import Facts
 from affront.workflow.steps.command import run

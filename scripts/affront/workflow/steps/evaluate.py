@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from affront.corpora.parts import read_gold
-from affront.evaluation.alignment import align
+from affront.evaluation.alignment import align, with_task_labels
 from affront.evaluation.metrics import confusion, describe
 from affront.evaluation.predictions import read_predictions, write_predictions
 from affront.evaluation.records import Record
@@ -23,7 +23,9 @@ def main(
     out_predictions: Path,
     out_record: Path,
 ) -> None:
-    everything = read_gold(posts, task)
+    everything, manifests = read_gold(posts, task), list(map(read_manifest, models))
+    if any(part.trains_on_dev for one in manifests for part in one.recipe.with_parts()):
+        everything = everything[everything["split"] != "dev"]
     clean_splits = set(read_gold(posts[:1], task)["split"])  # the others have tables of their own
     classes = sorted({*read_gold([train], task)["gold"], *everything["gold"]})
     tables, scores = [], {}
@@ -33,6 +35,7 @@ def main(
             table = table[table["split"].isin(gold["split"])]
         elif "split" in table:  # a user's file may cover some splits only
             gold = gold[gold["split"].isin(table["split"])]
+            table = with_task_labels(table, everything)
         table = align(table, gold, classes, path)
         table.insert(1, "seed", seed)
         tables.append(table)
@@ -41,7 +44,7 @@ def main(
                 matrix = confusion(rows["gold"], rows["label"], classes)
                 scores[f"{split} seed{seed}"] = describe(matrix, classes)
     write_predictions(pd.concat(tables), out_predictions, decimals=3)
-    Record(scores, list(map(read_manifest, models))).write(out_record)
+    Record(scores, manifests).write(out_record)
 
 
 if __name__ == "__main__":

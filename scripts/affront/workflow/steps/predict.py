@@ -2,28 +2,22 @@
 
 from pathlib import Path
 
-from affront.corpora.olid import HARMLESS, OFFENCE, OFFENSIVE
+from affront.corpora.olid import OFFENCE
 from affront.corpora.parts import posts_to_predict
 from affront.evaluation.predictions import as_table, write_predictions
-from affront.models.base import Posts, Predictions
 from affront.models.folder import open_model
 from affront.models.manifest import Recipe
-from affront.scorer import Scorer
+from affront.training.peers.shipped import as_users_get_it
 from affront.workflow.steps.command import run
 from affront.workflow.views import read_views
-
-
-def as_users_get_it(model: Path, posts: Posts) -> Predictions:
-    """The default model's verdict also depends on its categories, and on what a post quotes."""
-    scored = Scorer(model).predict(posts).fillna({"label": HARMLESS, "score": 0})
-    scores = scored["score"].to_numpy()
-    return Predictions(scored["label"].to_numpy(object), {HARMLESS: 1 - scores, OFFENSIVE: scores})
 
 
 def main(
     recipe: Recipe, task: str, model: Path, posts: list[Path], views: list[Path], out: Path
 ) -> None:
     keys = posts_to_predict(posts, task)
+    if recipe.trains_on_dev:
+        keys = keys[keys["split"] != "dev"]
     inputs = read_views(recipe.view, views)[keys.index]
     if recipe.panel and task == OFFENCE.name:
         predicted = as_users_get_it(model, inputs)

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from affront.corpora.parts import write_part
+from affront.corpora.offence import as_offence
+from affront.corpora.parts import write_split
 from affront.corpora.registry import CORPORA
 from affront.workflow.steps.command import run
 
 
-def main(corpus: str, sources: list[Path], out_train: list[Path], out_eval: Path) -> None:
-    posts = CORPORA[corpus].read(sources)
-    for path in out_train:
-        write_part(posts[posts["split"] == "train"], path)
-    write_part(posts[posts["split"] != "train"], out_eval)
+def main(
+    corpus: str, as_task_a: bool, sources: list[Path], out_train: list[Path], out_eval: Path
+) -> None:
+    row = as_offence(CORPORA[corpus]) if as_task_a else CORPORA[corpus]
+    write_split(row.read(sources), out_train, out_eval)
 
 
 if __name__ == "__main__":

@@ -32,9 +32,12 @@ def main(
     if dev:
         validation = Viewed(read_parts(dev).query("split == 'dev'"), read_views(kind, dev_views))
     files = {"view": view, "encoders": encoders, "lexicons": lexicons, "source": source}
+    rows = read_parts(posts)
+    if manifest.recipe.trains_on_dev:  # the dev posts come in one part with the test posts
+        rows = rows[rows["split"].isin(["train", "dev"])]
     training = Training(
         replace(manifest, data={"train": content_digest(read_parts(posts[:1]))}),
-        Viewed(read_parts(posts), read_views(kind, views)),
+        Viewed(rows, read_views(kind, views)),
         validation,
         files
         | {"soft_labels": soft_labels, "student": student, "corpora": corpora, "panel": panel},
