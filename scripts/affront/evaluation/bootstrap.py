@@ -1,13 +1,16 @@
 """The bootstrap over posts. Splits of one size share their resamples, so comparisons are paired."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from itertools import groupby, islice
 from typing import Self
 
 import numpy as np
+
+from affront.evaluation import seeds
 
 RESAMPLES = 4000
 BLOCK = 1000  # posts; larger splits are resampled block by block, in bounded memory
@@ -43,6 +46,9 @@ class Estimate:
     """A statistic on the sample (the first value) and on each resample."""
 
     values: np.ndarray
+    _: KW_ONLY
+    deviations: seeds.Deviations = field(default_factory=dict)  # if it is a mean over seeds
+    limits: tuple[float, float] = (-math.inf, math.inf)
 
     @classmethod
     def share(cls, hits: np.ndarray, among: np.ndarray) -> Self:
@@ -54,28 +60,65 @@ class Estimate:
         return float(self.values[0])
 
     @property
-    def interval(self) -> tuple[float, float]:
+    def posts_interval(self) -> tuple[float, float]:
         low, high = np.percentile(self.values[1:], [2.5, 97.5])
         return float(low), float(high)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """95%, over the posts and the seeds."""
+        low, high = self.posts_interval
+        if margin := seeds.margin(self.deviations):
+            low = max(self.value - math.hypot(self.value - low, margin), self.limits[0])
+            high = min(self.value + math.hypot(high - self.value, margin), self.limits[1])
+        return low, high
 
     @property
     def p_value(self) -> float:
         """Two-sided, against zero. Past the last resample, a normal tail carries on."""
         tail = min((self.values[1:] <= 0).sum(), (self.values[1:] >= 0).sum())
-        counted = min(1.0, 2 * (int(tail) + 1) / (RESAMPLES + 1))
-        if tail or not (spread := float(self.values[1:].std())):
-            return counted
-        return min(counted, math.erfc(abs(self.value) / spread / math.sqrt(2)))
+        p, spread = min(1.0, 2 * (int(tail) + 1) / (RESAMPLES + 1)), float(self.values[1:].std())
+        if spread and not tail:
+            p = max(min(p, math.erfc(abs(self.value) / spread / math.sqrt(2))), sys.float_info.min)
+        if any(len(own) > 1 for own in self.deviations):
+            return max(p, seeds.p_value(self.value, spread, self.deviations))
+        return p
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
-        return Estimate(self.values - (other.values if isinstance(other, Estimate) else other))
+        if isinstance(other, Estimate):
+            return weighted_sum([self, other], [1, -1])
+        return Estimate(self.values - other, deviations=self.deviations)
+
+    def __neg__(self) -> "Estimate":
+        return weighted_sum([self], [-1])
 
     def columns(self, name: str) -> dict[str, float]:
-        return {name: self.value, "low": self.interval[0], "high": self.interval[1]}
+        """For a difference, `seeds` counts those of the system that has fewer."""
+        counted = {"seeds": min(map(len, self.deviations))} if self.deviations else {}
+        low, high = self.interval
+        return {**counted, name: self.value, "low": low, "high": high}
+
+
+def weighted_sum(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
+    deviations: dict[tuple[int, ...], np.ndarray] = {}
+    for estimate, weight in zip(estimates, weights, strict=True):
+        for own, rows in estimate.deviations.items():
+            deviations[own] = deviations.get(own, 0) + weight * rows
+    terms = [weight * one.values for one, weight in zip(estimates, weights, strict=True)]
+    return Estimate(np.sum(terms, axis=0), deviations=deviations)
 
 
 def mean(estimates: Sequence[Estimate]) -> Estimate:
-    return Estimate(np.mean([estimate.values for estimate in estimates], axis=0))
+    total, count = weighted_sum(estimates, [1] * len(estimates)), len(estimates)
+    deviations = {own: rows / count for own, rows in total.deviations.items()}
+    return Estimate(total.values / count, deviations=deviations)
+
+
+def over_seeds(scores: Mapping[int, Estimate]) -> Estimate:
+    """The mean of a score, from 0 to 1, that each seed got on the same posts."""
+    own = tuple(sorted(scores))
+    rows = np.array([scores[seed].values for seed in own])
+    return Estimate(rows.mean(axis=0), deviations={own: rows - rows.mean(axis=0)}, limits=(0, 1))
 
 
 def holm(p_values: Sequence[float]) -> np.ndarray:

@@ -27,7 +27,7 @@ class Proportion(Estimate):
     total: float
 
     @property
-    def interval(self) -> tuple[float, float]:
+    def posts_interval(self) -> tuple[float, float]:
         low, high = metrics.wilson(np.asarray(self.value * self.total), self.total)
         return float(low), float(high)
 
@@ -44,6 +44,12 @@ def confusions(gold: np.ndarray, labels: np.ndarray, classes: Sequence[str]) -> 
     counts = np.zeros((1 + bootstrap.RESAMPLES, cells.shape[1]), np.float32)
     counts[:, occurring] = bootstrap.totals(cells[:, occurring])
     return counts.reshape(-1, len(classes), len(classes))
+
+
+def macro_f1(matrices: np.ndarray) -> Estimate:
+    """A label that no post has, and that is never predicted, has no F1."""
+    occurring = (matrices[0].sum(axis=0) + matrices[0].sum(axis=1)) > 0
+    return Estimate(metrics.f1(matrices)[:, occurring].mean(axis=1))
 
 
 def auc(scores: np.ndarray, positive: np.ndarray, negative: np.ndarray) -> Estimate:
@@ -74,11 +80,8 @@ def measure(head: Head, gold: np.ndarray, predicted: Predictions) -> dict[str, E
     """
     labels, known = decision.labels(head, predicted), pd.notna(gold)
     matrices = confusions(gold, labels, head.labels)
-    # A label that no post has, and that is never predicted, has no F1.
-    occurring = (matrices[0].sum(axis=0) + matrices[0].sum(axis=1)) > 0
-    macro_f1 = metrics.f1(matrices)[:, occurring].mean(axis=1)
     # Among posts of one class, a single mistake would halve it.
-    found = {"macro_f1": Estimate(macro_f1) if len(set(gold[known])) > 1 else UNDEFINED}
+    found = {"macro_f1": macro_f1(matrices) if len(set(gold[known])) > 1 else UNDEFINED}
 
     def against_rest(positive: Sequence[str]) -> dict[str, Estimate]:
         one = Head(head.name, head.labels, tuple(positive))

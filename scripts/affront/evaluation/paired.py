@@ -17,8 +17,13 @@ def paired_tests(claims: Iterable[tuple[str, str, Estimate]]) -> pd.DataFrame:
         | {"p": difference.p_value}
         for claim, measured, difference in claims
     )
-    if len(table):
-        table["p_holm"] = holm(table["p"])
-        direction = table["difference"].gt(0).map({True: "supported", False: "contradicted"})
-        table["verdict"] = direction.where(table["p_holm"] < ALPHA, "undecided")
-    return table
+    return with_verdicts(table)
+
+
+def with_verdicts(tests: pd.DataFrame) -> pd.DataFrame:
+    """From each row's `difference` and `p`, with Holm's correction over them all."""
+    if tests.empty:
+        return tests
+    corrected = holm(tests["p"])
+    direction = tests["difference"].gt(0).map({True: "supported", False: "contradicted"})
+    return tests.assign(p_holm=corrected, verdict=direction.where(corrected < ALPHA, "undecided"))

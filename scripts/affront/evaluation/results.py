@@ -1,6 +1,7 @@
 """All the evaluated predictions of a data set, beside its gold labels."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -31,20 +32,24 @@ class Results:
     ) -> None:
         self.records = dict(zip(entries, map(Record.read, records), strict=True))
         self.gold: dict[tuple[str, str], pd.DataFrame] = {}
-        self.classes: dict[str, list[str]] = {}
+        labels: dict[str, set[str]] = {}
         for task in dict.fromkeys(entry.task for entry in entries):
             gold = read_gold(posts, task)
-            self.classes[task] = sorted(gold["gold"].unique())
+            labels[task] = set(gold["gold"])
             self.gold |= {
                 (task, split): rows.set_index("id") for split, rows in gold.groupby("split")
             }
-        self.predictions: dict[tuple[str, str, str], list[pd.DataFrame]] = {}
+        self.predictions: dict[tuple[str, str, str], dict[int, pd.DataFrame]] = {}
         for entry, path in zip(entries, predictions, strict=True):
-            for (split, _), rows in read_predictions(path).groupby(["split", "seed"]):
+            table = read_predictions(path)
+            labels[entry.task] |= set(table["label"].unique())  # only train may have a rare one
+            for (split, seed), rows in table.groupby(["split", "seed"]):
                 if (entry.task, split) not in self.gold:
                     continue  # an experiment that the config has since dropped
                 aligned = rows.set_index("id").loc[self.gold[entry.task, split].index]
-                self.predictions.setdefault((entry.task, entry.system, split), []).append(aligned)
+                self.predictions.setdefault((entry.task, entry.system, split), {})[seed] = aligned
+        self.classes = {task: sorted(own) for task, own in labels.items()}
+        self.macro_f1 = cache(self.resampled_macro_f1)
 
     def systems(self, task: str, split: str) -> list[str]:
         """In the order of the entries, less the points of learning curves."""
@@ -56,26 +61,45 @@ class Results:
             and (task, entry.system, split) in self.predictions
         ]
 
-    def runs(self, task: str, system: str, split: str) -> list[pd.DataFrame]:
-        """One table of predictions for each seed."""
+    def by_seed(self, task: str, system: str, split: str) -> dict[int, pd.DataFrame]:
         if (task, system, split) not in self.predictions:
             raise Missing(system)
         return self.predictions[task, system, split]
+
+    def runs(self, task: str, system: str, split: str) -> list[pd.DataFrame]:
+        """One table of predictions for each seed."""
+        return list(self.by_seed(task, system, split).values())
 
     def confusions(self, task: str, system: str, split: str) -> np.ndarray:
         runs, gold = self.runs(task, system, split), self.gold[task, split]["gold"]
         return np.array([metrics.confusion(gold, run["label"], self.classes[task]) for run in runs])
 
-    def macro_f1(self, task: str, system: str, split: str) -> Estimate:
-        """The mean over seeds, on the sample and on each resample of its posts."""
-        runs, gold = self.runs(task, system, split), self.gold[task, split]["gold"]
-        by_seed = (measures.confusions(gold, run["label"], self.classes[task]) for run in runs)
-        return bootstrap.mean([Estimate(metrics.macro_f1(matrices)) for matrices in by_seed])
+    def resampled_macro_f1(self, task: str, system: str, split: str) -> Estimate:
+        """The mean over seeds."""
+        runs, gold = self.by_seed(task, system, split), self.gold[task, split]["gold"]
+        return bootstrap.over_seeds(
+            {
+                seed: measures.macro_f1(measures.confusions(gold, run["label"], self.classes[task]))
+                for seed, run in runs.items()
+            }
+        )
 
     def lead(self, task: str, split: str, system: str, rival: str) -> tuple[str, Estimate]:
         """What is measured, and by how much `system` is ahead."""
         difference = self.macro_f1(task, system, split) - self.macro_f1(task, rival, split)
-        return f"{system} − {rival}, {task.upper()} {split}", difference
+        place = f"{task.upper()} {split}" if len(self.classes) > 1 else split
+        return f"{system} − {rival}, {place}", difference
+
+    def share_called(
+        self, task: str, system: str, split: str, label: str, among: np.ndarray
+    ) -> Estimate:
+        """The share of some posts that get this label, as a mean over seeds."""
+        return bootstrap.over_seeds(
+            {
+                seed: Estimate.share((run["label"] == label).to_numpy(bool), among)
+                for seed, run in self.by_seed(task, system, split).items()
+            }
+        )
 
     def calls(self, task: str, system: str, split: str, label: str) -> pd.Series:
         """For each post, the share of seeds that give it this label."""

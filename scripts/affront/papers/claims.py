@@ -28,7 +28,7 @@ def beats(task: str, split: str, better: str, worse: str) -> Measure:
 
 def little_gain(results: Results) -> Measured:
     _, gain = results.lead("a", "dev", "svm", "svm-50pct")
-    return f"{LITTLE} − (svm − svm on half the data), A dev", Estimate(LITTLE - gain.values)
+    return f"{LITTLE} − (svm − svm on half the data), A dev", -(gain - LITTLE)
 
 
 def lead_over_frozen(results: Results, percents: range) -> Estimate:
@@ -38,11 +38,13 @@ def lead_over_frozen(results: Results, percents: range) -> Estimate:
 
 def flags_more(gold: str, pattern: str, words: str) -> Measure:
     def measure(results: Results) -> Measured:
-        calls = results.calls("a", "utfpr-scratch", "dev", "OFF").to_numpy()
+        if "utfpr-scratch" not in results.systems("a", "dev"):
+            raise Missing("utfpr-scratch")
         posts = results.gold["a", "dev"]
         chosen, matches = posts["gold"] == gold, posts["text"].str.contains(pattern)
         with_it, without = (
-            Estimate.share(calls, (chosen & some).to_numpy(bool)) for some in (matches, ~matches)
+            results.share_called("a", "utfpr-scratch", "dev", "OFF", (chosen & some).to_numpy(bool))
+            for some in (matches, ~matches)
         )
         return words, with_it - without
 

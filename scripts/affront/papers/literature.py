@@ -39,11 +39,18 @@ PAPERS: dict[tuple[str, str, str], tuple[float, float | None]] = {
 }
 
 # Macro-F1 on the test sets (Zampieri et al. 2019, S19-2010 and N19-1144).
-WINNERS = {"a": 0.829, "b": 0.755, "c": 0.660}
-SHARED_TASK = {
-    "2019 winner": WINNERS,
+OFFENSEVAL_2019 = {
+    "2019 winner": {"a": 0.829, "b": 0.755, "c": 0.660},
     "2019 second place": {"a": 0.815, "b": 0.739, "c": 0.628},
     "organisers' CNN": {"a": 0.80, "b": 0.69, "c": 0.47},
     "organisers' BiLSTM": {"a": 0.75, "b": 0.66, "c": 0.47},
     "organisers' SVM": {"a": 0.69, "b": 0.64, "c": 0.45},
+}
+# The same for the winners of OffensEval 2020 (Zampieri et al. 2020).
+OFFENSEVAL_2020 = {"ar": 0.902, "da": 0.812, "el": 0.852, "tr": 0.826}
+
+# By corpus, entrant and task. The winner comes first.
+SHARED_TASKS = {"olid": OFFENSEVAL_2019} | {
+    f"offenseval2020-{language}": {"2020 winner": {"a": figure}}
+    for language, figure in OFFENSEVAL_2020.items()
 }

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from affront.papers.literature import PAPERS, SHARED_TASK, WINNERS
+from affront.papers.literature import PAPERS, SHARED_TASKS
 
 TRUNCATION = 0.001
 
@@ -25,26 +25,32 @@ def verdict(paper: float | None, low: float, high: float) -> str:
 
 
 def against_papers(scores: pd.DataFrame) -> pd.DataFrame:
-    columns = ["task", "split", "system", "paper_f1", "macro_f1", "sd", "low", "high", "verdict"]
-    return scores.dropna(subset="paper_f1")[[*columns, "paper_accuracy", "accuracy"]]
+    columns = ["task", "split", "system", "paper_f1", "seeds", "macro_f1", "low", "high", "sd"]
+    return scores.dropna(subset="paper_f1")[[*columns, "verdict", "paper_accuracy", "accuracy"]]
 
 
-def against_winners(scores: pd.DataFrame) -> pd.DataFrame:
+def winner(corpus: str) -> tuple[str, dict[str, float]]:
+    """Its name, and its score on each task."""
+    return next(iter(SHARED_TASKS[corpus].items()))
+
+
+def against_winners(scores: pd.DataFrame, corpus: str | None) -> pd.DataFrame:
     """Test scores only, best first, with the shared task's own among them."""
-    ours = scores.loc[
-        scores["split"] == "test", ["task", "system", "macro_f1", "sd", "low", "high"]
-    ]
+    columns = ["task", "system", "seeds", "macro_f1", "low", "high", "sd", "other_data"]
+    ours = scores[scores["split"] == "test"].filter(columns).astype({"seeds": "Int64"})
+    if corpus is None or corpus not in SHARED_TASKS or ours.empty:
+        return pd.DataFrame()
     theirs = [
         {"task": task, "system": name, "macro_f1": figure}
-        for name, figures in SHARED_TASK.items()
+        for name, figures in SHARED_TASKS[corpus].items()
         for task, figure in figures.items()
         if task in set(ours["task"])
     ]
     table = pd.concat([ours, pd.DataFrame(theirs)]).sort_values(
         ["task", "macro_f1"], ascending=[True, False]
     )
-    winner = table["task"].map(WINNERS)
-    outcomes = [table["low"].isna(), table["low"] > winner, table["high"] < winner]
+    best = table["task"].map(winner(corpus)[1])
+    outcomes = [table["low"].isna(), table["low"] > best, table["high"] < best]
     return table.assign(
         against_winner=np.select(outcomes, ["", "better", "worse"], "cannot be told apart")
     )

@@ -3,22 +3,21 @@
 import pandas as pd
 
 from affront.corpora.hatecheck import REPORTED_HALF
-from affront.evaluation.metrics import macro_f1, wilson
+from affront.evaluation.measures import Proportion
 from affront.evaluation.results import Results
 from affront.text.noise import DISGUISES
 
 IDENTITY_TESTS = ["ident_neutral_nh", "ident_pos_nh"]
+PERCENTS = range(10, 101, 10)
 
 
 def mean_f1(results: Results, system: str, split: str) -> float:
     has_run = system in results.systems("a", split)
-    return macro_f1(results.confusions("a", system, split)).mean() if has_run else float("nan")
+    return results.macro_f1("a", system, split).value if has_run else float("nan")
 
 
 def jamming(results: Results) -> pd.DataFrame:
-    splits = {"0": "trial"} | {
-        str(percent): f"trial-jam{percent}" for percent in range(10, 101, 10)
-    }
+    splits = {"0": "trial"} | {str(percent): f"trial-jam{percent}" for percent in PERCENTS}
     return pd.DataFrame(
         {"system": system}
         | {name: mean_f1(results, system, split) for name, split in splits.items()}
@@ -35,6 +34,17 @@ def disguises(results: Results) -> pd.DataFrame:
     )
 
 
+def noise(results: Results) -> pd.DataFrame:
+    """Every score under noise, with its interval."""
+    return pd.DataFrame(
+        {"split": split, "noise": kind, "system": system}
+        | results.macro_f1("a", system, f"{split}-{kind}").columns("macro_f1")
+        for split in ("trial", "dev", "test")
+        for kind in (*(f"jam{percent}" for percent in PERCENTS), *DISGUISES)
+        for system in results.systems("a", f"{split}-{kind}")
+    )
+
+
 def audit(results: Results) -> pd.DataFrame:
     rows = []
     for system in results.systems("a", REPORTED_HALF):
@@ -44,11 +54,13 @@ def audit(results: Results) -> pd.DataFrame:
             "hateful cases": cases["gold"] == "OFF",
         }
         for kind, chosen in kinds.items():
-            share = results.calls("a", system, REPORTED_HALF, "OFF")[chosen].mean()
+            share = results.share_called("a", system, REPORTED_HALF, "OFF", chosen.to_numpy(bool))
             count = chosen.sum()
-            low, high = wilson(share * count, count)  # a bootstrap gives none of 161 no width
-            figures = {"count": count, "flagged": share, "low": low, "high": high}
-            rows.append({"cases": kind, "system": system} | figures)
+            flagged = Proportion(
+                share.values, count, deviations=share.deviations, limits=share.limits
+            )
+            facts = {"cases": kind, "system": system, "count": count}
+            rows.append(facts | flagged.columns("flagged"))
     return pd.DataFrame(rows).sort_values("cases", kind="stable") if rows else pd.DataFrame()
 
 

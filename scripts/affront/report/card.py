@@ -7,7 +7,7 @@ import pandas as pd
 from affront.corpora.registry import CORPORA
 from affront.models.manifest import Manifest
 from affront.report import sources
-from affront.report.page import cell, heading, with_intervals
+from affront.report.cells import cell, heading, with_intervals
 
 CARD = """\
 # {system}
@@ -17,7 +17,7 @@ An offensive-language classifier, made by affront at commit {commit}.
 
 ## Scores on OLID
 
-Macro-F1 with 95% bootstrap intervals, for OLID's three levels: offensive or not (a), targeted or
+Macro-F1 with 95% intervals, for OLID's three levels: offensive or not (a), targeted or
 not (b), and the target (c). It was trained for these. The calibration was fitted on dev, so the dev
 scores have an optimistic bias.
 

@@ -13,8 +13,8 @@ from affront.errors import AffrontError
 from affront.evaluation.contest import Contest
 from affront.evaluation.paired import paired_tests
 from affront.files import write_text
-from affront.report.page import LONGEST_QUOTE, heading, render, with_intervals
-from affront.report.tables import P_VALUES
+from affront.report.cells import P_VALUES, heading, with_intervals
+from affront.report.page import LONGEST_QUOTE, render
 from affront.tables.writing import Writer
 
 PAGE, TITLE = "report.html", "Models on your labels"

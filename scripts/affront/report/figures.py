@@ -1,4 +1,4 @@
-"""The figures of the reproduction, each drawn from one table."""
+"""The figures of a corpus's report, each drawn from one table."""
 
 from collections.abc import Mapping
 
@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from affront.corpora.olid import OLID
 from affront.report.drawing import COLOURS, MARKERS, draw_confusion
 
 PANELS_PER_ROW = 5
+SHORT_LABEL = 4  # characters; longer ones are slanted
 
 
 def beside_papers(table: pd.DataFrame) -> Figure:
@@ -20,13 +22,15 @@ def beside_papers(table: pd.DataFrame) -> Figure:
     axes.plot(table["macro_f1"], rows, "o", markersize=4.5, label="ours, with 95% interval")
     if "paper_f1" in table:
         axes.plot(table["paper_f1"], rows, "x", label="the paper")
-    groups = table["task"].str.upper() + " " + table["split"]
+        figure.legend(loc="outside upper center", ncols=2)
+    groups = table["split"]
+    if table["task"].nunique() > 1:
+        groups = table["task"].str.upper() + " " + groups
     axes.set_yticks(rows, table["system"] + " · " + groups)
     for row in np.flatnonzero(groups != groups.shift())[1:]:
         axes.axhline(row - 0.5, color="#bbbbbb", linewidth=0.6)
     axes.set(xlabel="macro-F1", ylim=(len(table) - 0.5, -0.5))
     axes.grid(axis="x")
-    figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 
@@ -79,10 +83,15 @@ def disguises(table: pd.DataFrame) -> Figure:
 def confusion_grid(cells: pd.DataFrame) -> Figure:
     panels = list(cells.groupby("system", sort=False))
     rows, columns = -(-len(panels) // PANELS_PER_ROW), min(len(panels), PANELS_PER_ROW)
-    figure = Figure((0.9 + 1.7 * columns, 0.5 + 1.7 * rows))
+    labels = cells["gold"].unique()
+    longest = max(map(len, labels))
+    side = max(1.7, 0.45 * len(labels)) + 0.06 * max(0, longest - SHORT_LABEL)
+    figure = Figure((0.9 + side * columns, 0.5 + side * rows))
     for number, (system, panel) in enumerate(panels, 1):
         axes = figure.add_subplot(rows, columns, number, title=system)
         draw_confusion(axes, panel.pivot(index="gold", columns="predicted", values="posts"))
+        if longest > SHORT_LABEL:
+            axes.tick_params("x", labelrotation=40, labelrotation_mode="xtick")
     figure.supxlabel("predicted", fontsize=10)
     figure.supylabel("gold", fontsize=10)
     return figure
@@ -90,13 +99,14 @@ def confusion_grid(cells: pd.DataFrame) -> Figure:
 
 def draw_all(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
     on_test = tables["confusions"].query("split == 'test'")
-    figures = {
-        "scores": beside_papers(tables.get("papers", tables["scores"].query("split == 'dev'")))
-    }
+    is_olid = tables["corpus"]["corpus"].item() == OLID.name
+    on_dev = tables["scores"].query("split == 'dev'")
+    shown = on_dev if is_olid and len(on_dev) else tables["scores"]
+    figures = {"scores": beside_papers(tables.get("papers", shown))}
     figures |= {
         f"confusion_{task}": confusion_grid(cells) for task, cells in on_test.groupby("task")
     }
-    if len(scratch := on_test.query("system == 'utfpr-scratch'")):
+    if is_olid and len(scratch := on_test.query("system == 'utfpr-scratch'")):
         figures["confusion_utfpr"] = confusion_grid(scratch)
     drawers = {"learning_curve": learning_curve, "jamming": jamming, "disguises": disguises}
     return figures | {name: draw(tables[name]) for name, draw in drawers.items() if name in tables}

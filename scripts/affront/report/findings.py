@@ -8,7 +8,7 @@ import pandas as pd
 
 from affront.evaluation.bootstrap import Estimate
 from affront.heads import Head
-from affront.report.page import cell, heading
+from affront.report.cells import cell, heading
 from affront.training import thresholds
 from affront.training.labelled_posts import LabelledPosts
 from affront.training.options import Target

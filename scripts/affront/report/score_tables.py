@@ -1,15 +1,17 @@
 """Tables of scores on clean text."""
 
-from contextlib import suppress
+from collections.abc import Mapping
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from affront.corpora.olid import OLID
-from affront.evaluation import metrics
-from affront.evaluation.paired import paired_tests
-from affront.evaluation.results import Missing, Results
+from affront.corpora.corpus import label_column
+from affront.corpora.olid import OFFENCE, OLID
+from affront.evaluation import measures, metrics
+from affront.evaluation.results import Results
+
+OTHER_CORPUS = "on-"  # a split of another corpus's test posts has this before that one's name
 
 
 def clean_runs(results: Results) -> list[tuple[str, str, str]]:
@@ -34,22 +36,17 @@ def calibration_error(results: Results, task: str, system: str, split: str) -> f
     )
 
 
-def summary(results: Results) -> pd.DataFrame:
-    rows = []
+def summary(results: Results, other_data: Mapping[str, str]) -> pd.DataFrame:
+    rows, is_marked = [], any(entry.system in other_data for entry in results.records)
     for task, system, split in clean_runs(results):
         matrices = results.confusions(task, system, split)
-        by_seed = metrics.macro_f1(matrices)
-        row: dict[str, object] = {
-            "task": task,
-            "system": system,
-            "split": split,
-            "seeds": len(by_seed),
-        }
+        by_seed = pd.Series([measures.macro_f1(matrix[None]).value for matrix in matrices])
+        row: dict[str, object] = {"task": task, "system": system, "split": split}
         row |= results.macro_f1(task, system, split).columns("macro_f1")
-        row["sd"] = by_seed.std(ddof=1) if len(by_seed) > 1 else np.nan
+        row["sd"] = by_seed.std()
         row["accuracy"] = metrics.accuracy(matrices).mean()
         row["calibration_error"] = calibration_error(results, task, system, split)
-        rows.append(row)
+        rows.append(row | ({"other_data": other_data.get(system)} if is_marked else {}))
     return pd.DataFrame(rows)
 
 
@@ -82,12 +79,38 @@ def confusions(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def comparisons(results: Results, pairs: list[tuple[str, str]]) -> pd.DataFrame:
-    claims = []
-    for (system, rival), task, split in product(pairs, sorted(results.classes), ("dev", "test")):
-        with suppress(Missing):
-            claims.append((f"{system} beats {rival}", *results.lead(task, split, system, rival)))
-    return paired_tests(claims)
+def cross_corpus(results: Results, corpus: str) -> pd.DataFrame:
+    """The systems that met other corpora's test posts: on this one's, and on each of those."""
+    task = OFFENCE.name
+    others = {
+        split.removeprefix(OTHER_CORPUS): split
+        for own, split in results.gold
+        if own == task and split.startswith(OTHER_CORPUS)
+    }
+    travelled = {system for split in others.values() for system in results.systems(task, split)}
+    return pd.DataFrame(
+        {"trained_on": corpus, "tested_on": name, "system": system}
+        | results.macro_f1(task, system, split).columns("macro_f1")
+        for name, split in ({corpus: "test"} | others).items()
+        for system in results.systems(task, split)
+        if system in travelled
+    )
+
+
+def splits(results: Results, train: pd.DataFrame) -> pd.DataFrame:
+    """How many posts each split has, of each label."""
+    rows = []
+    for task, split in product(sorted(results.classes), OLID.splits):
+        if split == "train":
+            labels = train[label_column(task)]
+        elif (task, split) in results.gold:
+            labels = results.gold[task, split]["gold"]
+        else:
+            continue
+        counts = labels.value_counts().sort_index()
+        listing = ", ".join(f"{count:,} {label}" for label, count in counts.items())
+        rows.append({"task": task, "split": split, "posts": counts.sum(), "labels": listing})
+    return pd.DataFrame(rows)
 
 
 def learning_curves(results: Results) -> pd.DataFrame:
@@ -97,6 +120,7 @@ def learning_curves(results: Results) -> pd.DataFrame:
         for entry in results.records
         if entry.curve
         for name, share in ((entry.system, entry.curve.share), (entry.curve.system, 1))
+        if (entry.task, name, "dev") in results.predictions
     ]
     table = pd.DataFrame(rows)
     return table.drop_duplicates().sort_values(["task", "system", "percent"]) if rows else table

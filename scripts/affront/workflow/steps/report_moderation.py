@@ -6,8 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from affront.files import atomic, write_text
+from affront.report.cells import with_intervals
 from affront.report.moderation import Scores, tables
-from affront.report.page import render, with_intervals
+from affront.report.page import render
+from affront.report.styles import MODERATION
 from affront.report.tables import write_tables
 from affront.workflow.steps.command import run
 
@@ -27,7 +29,7 @@ def main(
         (draft / "predictions").mkdir(parents=True)
         for system, file in files.items():
             shutil.copy(file, draft / f"predictions/{system}.tsv.gz")
-        write_tables(made, draft / "tables")
+        write_tables(made, draft / "tables", MODERATION, "moderation")
         page = render("moderation.html", shown, {}, is_sample=is_sample, systems=systems)
         write_text(draft / "report.html", page)
 
