@@ -1,6 +1,9 @@
 # Needs a user's labelled files. Makes each system's model and held-out predictions, and then the
 # chosen model and its report.
 
+from affront.training.systems import Adopted
+from affront.workflow.catalogue import PEERS
+
 OWN = any_of(plan.config.datasets)
 
 
@@ -9,7 +12,10 @@ def own_options(wildcards):
 
 
 def own_runs(wildcards):
-    return [plan.first_run(dataset_of(wildcards), name) for name in own_options(wildcards).systems]
+    """Whatever a system is compared with is run too, if it can learn from a user's labels."""
+    systems = plan.config.with_rivals(own_options(wildcards).systems)
+    fixed = {*PEERS, *plan.catalogue.of_kind(Adopted)}
+    return [plan.first_run(dataset_of(wildcards), name) for name in systems if name not in fixed]
 
 
 # The files are params, with their digests. As inputs, one that was swapped for an older file would
@@ -104,6 +110,7 @@ rule choose:
         model=directory("results/reports/{dataset}/model"),
         summary="results/reports/{dataset}/summary.tsv",
         page=report("results/reports/{dataset}/report.html", category="Report"),
+        tables=directory("results/reports/{dataset}/tables"),
         figures=directory("results/reports/{dataset}/figures"),
         predictions=directory("results/reports/{dataset}/predictions"),
     log:
@@ -115,9 +122,17 @@ rule choose:
         ENVIRONMENT
     params:
         target=as_json(lambda wildcards: own_options(wildcards).target),
+        requests=as_json(
+            lambda wildcards: {
+                "compare_with": plan.config.compare_with,
+                "comparisons": plan.config.comparisons,
+            }
+        ),
         code=step_code("choose"),
     shell:
-        "{STEP}.choose --target {params.target:q} --posts {input.posts:q} --facts {input.facts:q}"
+        "{STEP}.choose --dataset {wildcards.dataset} --target {params.target:q}"
+        " --requests {params.requests:q} --posts {input.posts:q} --facts {input.facts:q}"
         " --models {input.models:q} --predictions {input.predictions:q}"
         " --out-model {output.model:q} --out-summary {output.summary:q} --out-page {output.page:q}"
-        " --out-figures {output.figures:q} --out-predictions {output.predictions:q} &> {log:q}"
+        " --out-tables {output.tables:q} --out-figures {output.figures:q}"
+        " --out-predictions {output.predictions:q} 2> {log:q}"

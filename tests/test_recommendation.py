@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import f1_score
 
 from affront import Scorer, train
 from affront.evaluation.metrics import wilson
@@ -12,6 +13,7 @@ from affront.heads import Head
 from affront.models.folder import seal
 from affront.models.manifest import Manifest, Recipe
 from affront.report.training import TrainingReport
+from affront.report.training_comparisons import Requests
 from affront.training import thresholds
 from affront.training.labelled_posts import Facts, LabelledPosts
 from affront.training.options import Target
@@ -29,7 +31,7 @@ def sigmoid(values):
 def report(tmp_path):
     """The report on systems that gave these scores. Posts past the end of `gold` are unlabelled."""
 
-    def make(gold, scores, target=None):
+    def make(gold, scores, target=None, requests=None):
         count = len(next(iter(scores.values())))
         rows = pd.DataFrame(
             {
@@ -47,7 +49,7 @@ def report(tmp_path):
             seal(folder, Manifest(system=system, recipe=Recipe(system), **facts))
             table = rows[["id"]].assign(label="0", p_0=1 - found, p_1=found)
             candidates.append(Candidate(folder, {"label": table}, data, target))
-        return TrainingReport(data, recommend(candidates, target), target)
+        return TrainingReport(data, recommend(candidates, target), target, requests)
 
     return make
 
@@ -153,3 +155,22 @@ def test_a_threshold_can_part_scores_that_are_all_tiny():
     scores = np.where(positive, 0.0004, 0.0001)
     points = thresholds.operating_points(scores, positive)
     assert thresholds.choose(points, Target("min_recall", 0.9), scores)[0]["queue"] == 0.2
+
+
+def test_the_report_has_a_baseline_and_the_paired_tests_that_were_asked_for(report, caplog):
+    rng = np.random.default_rng(0)
+    gold = rng.random(600) < 0.3
+    skills = {"linear": 4, "head": 2, "mine": 1}
+    scores = {name: sigmoid(rng.normal(skill * (gold - 0.5))) for name, skill in skills.items()}
+    requests = Requests({"mine": "head", "head": "bert"}, [("head", "linear"), ("joint", "bert")])
+    found = report(gold, scores, requests=requests)
+    baseline = found.scores["comparison"].set_index("system")["macro_f1"]["majority"]
+    assert baseline == pytest.approx(f1_score(gold, gold & False, average="macro"))
+    assert found.scores["comparisons"].set_index("claim")["verdict"].to_dict() == {
+        "mine beats head": "contradicted",
+        "head beats linear": "contradicted",
+        "linear beats mine": "supported",
+        "linear beats majority": "supported",
+    }
+    for shown in (found.html, caplog.text):
+        assert re.findall(r"(\w+) was not compared with (\w+)", shown) == [("head", "bert")]

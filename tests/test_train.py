@@ -135,6 +135,12 @@ def test_the_workflow_makes_the_same_model_from_the_config(tmp_path, out):
     assert read_manifest(report / "model").findings == trained.findings
     assert Scorer.load(report / "model").predict(NEW).equals(trained.scorer().predict(NEW))
     assert (report / "predictions/label1.linear.tsv.gz").exists()
+    assert "linear beats majority" in (report / "tables/comparisons.tex").read_text()
+    mine = {"mine": {"class": "spy:Spy", "compare_with": "head"}}
+    compared = {"forum": files | options | {"systems": ["mine"]}}
+    assert "cross_validate label head" in workflow.planned(
+        "own", datasets=compared, own_systems=mine
+    )
     retargeted = {"forum": files | options | {"min_recall": 0.7}}
     assert workflow.planned("own", datasets=retargeted) == {"choose", "own"}
     os.utime(saved(posts(seed=5), files["file"]), (0, 0))

@@ -16,6 +16,7 @@ from affront.api.trials import Progress, Trials
 from affront.errors import AffrontError
 from affront.models.classes import TRAINED_BY
 from affront.report.training import DOCUMENTS, PAGE, TrainingReport
+from affront.report.training_comparisons import Requests
 from affront.scorer import Scorer
 from affront.training import installing
 from affront.training.labelled_posts import read_labelled
@@ -105,7 +106,8 @@ def train(
         candidates = [
             Candidate(trials.model(name), tables[name], posts, target) for name in options.systems
         ]
-        report = TrainingReport(posts, recommend(candidates, target), target)
+        requests = Requests(plan.config.compare_with, plan.config.comparisons)
+        report = TrainingReport(posts, recommend(candidates, target), target, requests)
         report.write_model(work / "chosen")
         installing.install(work / "chosen", folder, force)
     model = report.chosen.manifest.recipe.model

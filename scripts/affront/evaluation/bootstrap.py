@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from itertools import groupby, islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -92,11 +92,13 @@ class Estimate:
     def __neg__(self) -> "Estimate":
         return weighted_sum([self], [-1])
 
-    def columns(self, name: str) -> dict[str, float]:
-        """For a difference, `seeds` counts those of the system that has fewer."""
-        counted = {"seeds": min(map(len, self.deviations))} if self.deviations else {}
-        low, high = self.interval
-        return {**counted, name: self.value, "low": low, "high": high}
+    def columns(self, name: str) -> dict[str, Any]:
+        """A difference of two systems that have other seeds gives both counts, as "3, 1"."""
+        counts, (low, high) = [len(own) for own in self.deviations], self.interval
+        columns = {name: self.value, "low": low, "high": high}
+        if not counts:
+            return columns
+        return {"seeds": counts[0] if len(counts) == 1 else ", ".join(map(str, counts))} | columns
 
 
 def weighted_sum(estimates: Sequence[Estimate], weights: Sequence[float]) -> Estimate:

@@ -57,7 +57,7 @@ def heat_maps(matrix: pd.DataFrame) -> Figure:
         cells = panel.set_index("trained_on").reindex(trained_on)[tested_on].to_numpy()
         image = axes.imshow(cells, cmap="Blues", vmin=lowest, vmax=highest, aspect="auto")
         for row, column in np.argwhere(~np.isnan(cells)):
-            colour = "white" if image.norm(cells[row, column]) > 0.55 else "black"
+            colour = "white" if cells[row, column] > lowest + 0.55 * (highest - lowest) else "black"
             frame = {"boxstyle": "square", "fill": False, "edgecolor": colour, "linewidth": 0.7}
             is_own = trained_on[row] == tested_on[column]
             text = f"{cells[row, column]:.2f}".removeprefix("0")

@@ -56,7 +56,7 @@ def escape(text: str) -> str:
     """Plain ASCII. A script that pdflatex has no font for is transliterated."""
 
     def spelt(character: str) -> str:
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if character in SYMBOLS:
             return SYMBOLS[character]
         if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
@@ -133,7 +133,7 @@ class Table:
     def alignment(self, name: str) -> str:
         if name in self.intervals:
             return "c" if self.is_stacked else "l"
-        return "r" if name in self.is_number else "l"
+        return "r" if name in (*self.is_number, "seeds") else "l"
 
     def header(self, name: str) -> str:
         title = heading(name)

@@ -1,5 +1,6 @@
 """The report on a model for a user's labels, and the folder that holds both."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from affront.report import drawing
 from affront.report.findings import findings
 from affront.report.page import LONGEST_QUOTE, render
 from affront.report.tables import write_tsv
+from affront.report.training_comparisons import BASELINE, HELD_OUT, TEST, Comparisons, Requests
 from affront.training.labelled_posts import LabelledPosts
 from affront.training.options import Target
 from affront.training.recommendation import Candidate, Recommendation, Threshold
@@ -28,10 +30,18 @@ SHOWN_THRESHOLDS = np.arange(21) / 20
 
 
 class TrainingReport:
-    def __init__(self, data: LabelledPosts, choice: Recommendation, target: Target | None) -> None:
+    def __init__(
+        self,
+        data: LabelledPosts,
+        choice: Recommendation,
+        target: Target | None,
+        requests: Requests | None = None,
+    ) -> None:
         self.data, self.choice, self.chosen = data, choice, choice.chosen
         self.lines = tuple(findings(data, choice, target))
-        self.tables = {"comparison": self.comparison(), "test": self.on_test()}
+        self.comparisons = Comparisons(data, choice, requests or Requests())
+        systems = [one.system for one in choice.candidates]
+        self.tables = {"comparison": self.comparison(), "test": self.on_test(systems)}
         self.figures: dict[str, Figure] = {}
         self.sections = {}  # each head's title, by the ending of its tables' and figures' names
         for head in self.chosen.heads:
@@ -63,15 +73,31 @@ class TrainingReport:
 
         return pd.DataFrame(map(row, self.choice.candidates))
 
-    def on_test(self) -> pd.DataFrame:
+    def on_test(self, systems: Iterable[str]) -> pd.DataFrame:
+        scored = self.comparisons.scored.get(TEST, {})
         return pd.DataFrame(
-            {"system": one.system}
+            {"system": system}
             | ({"label": head.column} if head.column else {})
-            | measures.as_columns(one.on_test[head.name])
-            for one in self.choice.candidates
-            for head in one.heads
-            if self.data.of("test").any()
+            | measures.as_columns(scored[system].measures[head.name])
+            for system in systems
+            for head in self.chosen.heads
+            if scored
         )
+
+    @cached_property
+    def scores(self) -> dict[str, pd.DataFrame]:
+        """The systems' tables with the baseline in them, and the paired tests."""
+        systems, held_out = self.tables["comparison"], self.comparisons.scored[HELD_OUT]
+        if self.comparisons.adds_baseline:
+            baseline = held_out[BASELINE]
+            row = {"system": BASELINE, **baseline.mean("macro_f1").columns("macro_f1")}
+            row |= {name: baseline.mean(name).value for name in ("precision", "recall", "auc")}
+            systems = pd.concat([systems, pd.DataFrame([row | {"verdict": "baseline"}])])
+        return {
+            "comparison": systems,
+            "test": self.on_test(held_out),
+            "comparisons": self.comparisons.table(),
+        }
 
     def labelled(self, head: Head) -> np.ndarray:
         return self.data.held_out & pd.notna(self.data.gold(head))
@@ -105,10 +131,11 @@ class TrainingReport:
     def html(self) -> str:
         return render(
             "training.html",
-            {name: table for name, table in self.tables.items() if len(table)},
+            {name: table for name, table in (self.tables | self.scores).items() if len(table)},
             {name: drawing.png(figure) for name, figure in self.figures.items()},
             findings=self.lines,
             sections=self.sections,
+            untested=self.comparisons.untested,
             judged_by=self.choice.judged_by,
         )
 

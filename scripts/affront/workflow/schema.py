@@ -196,6 +196,11 @@ class Config(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     gpu_partition: str | None = None
 
+    @property
+    def compare_with(self) -> dict[str, str]:
+        own = self.own_systems.items()
+        return {name: system.compare_with for name, system in own if system.compare_with}
+
     def with_rivals(self, systems: list[str]) -> list[str]:
         """The systems, and those that they are compared with."""
         rivals = [
