@@ -22,7 +22,7 @@ class Design:
     trained_on: tuple[str, ...]  # those with a training split, each of which gets a report
     systems: tuple[str, ...]
     comparisons: tuple[tuple[str, str], ...]
-    cross_corpus: bool
+    cross_test: bool
 
 
 def add_inline_systems(config: Config) -> None:
@@ -80,15 +80,15 @@ def designs(config: Config, catalogue: Catalogue) -> dict[str, Design]:
         trained_on = tuple(one for one in corpora if one in own or CORPORA[one].is_trainable)
         if not trained_on:
             raise AffrontError(f"experiments.{name}: add a corpus that has a training split")
-        if trained_on != corpora and not experiment.cross_corpus:
-            raise AffrontError(f"experiments.{name}: a corpus for testing needs cross_corpus")
+        if trained_on != corpora and not experiment.cross_test:
+            raise AffrontError(f"experiments.{name}: a corpus for testing needs cross_test")
         systems, comparisons = entrants(config, experiment)
         for system in systems:
             if system not in catalogue.whole:
                 raise unknown(f"system in experiments.{name}:", system, catalogue.whole)
             if OFFENCE.name not in catalogue[system].tasks:
                 raise AffrontError(f"experiments.{name}: {system} is not a system for task A")
-        found[name] = Design(corpora, trained_on, systems, comparisons, experiment.cross_corpus)
+        found[name] = Design(corpora, trained_on, systems, comparisons, experiment.cross_test)
     return found
 
 

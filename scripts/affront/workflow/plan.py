@@ -56,7 +56,7 @@ class Plan:
         others = {
             name
             for design in self.designs_on(dataset).values()
-            if design.cross_corpus and system in (None, *design.systems)
+            if design.cross_test and system in (None, *design.systems)
             for name in design.corpora
         }
         return sorted(others - {dataset.name})

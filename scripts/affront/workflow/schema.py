@@ -170,7 +170,7 @@ class Experiment(Section):
     corpora: Annotated[list[NamedOrOwn], Field(min_length=1), BeforeValidator(as_list)]
     systems: Annotated[list[str], OneOrMore] = ["logreg", "svm", "linear"]
     compare_with: str | None = None
-    cross_corpus: bool = True
+    cross_test: bool = True
 
 
 class Config(Section):
