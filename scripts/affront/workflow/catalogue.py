@@ -106,7 +106,7 @@ MULTILINGUAL: dict[str, System] = {
             "layer_decay": 0.9,
             "frozen_share": 0.5,
             "batch_size": 32,
-            "max_steps": 1400,  # an epoch and a half of the Turkish corpus, which is the largest
+            "max_steps": 660,  # some 21,000 posts, or ten minutes on two cores
             "noise": 0.0,
             "lessons": False,
         },
