@@ -67,14 +67,14 @@ def test_another_corpus_gets_olids_report_less_the_papers(folder):
 
 
 def test_the_best_on_dev_is_tested_against_each_other_system_once(folder):
-    tests = read_tables(folder / DANISH / "tables")["comparisons"].set_index("measured")
+    tests = read_tables(folder / DANISH / "tables")["comparisons"].set_index(["claim", "split"])
     assert tests["verdict"].to_dict() == {
-        "weak − steady, dev": "contradicted",
-        "weak − steady, test": "contradicted",
-        "steady − lucky, test": "contradicted",
-        "steady − final, test": "undecided",
+        ("weak beats steady", "dev"): "contradicted",
+        ("weak beats steady", "test"): "contradicted",
+        ("steady beats lucky", "test"): "contradicted",
+        ("steady beats final", "test"): "undecided",
     }
-    assert tests["seeds"]["steady − lucky, test"] == "1, 3"
+    assert tests["seeds"][("steady beats lucky", "test")] == "1, 3"
     assert tests["p_holm"].min() == pytest.approx(4 * tests["p"].min(), rel=0.01)
 
 
@@ -142,9 +142,9 @@ def test_latex_is_set_as_a_paper_would_have_it(folder):
     results, tests = (
         (folder / DANISH / f"tables/{name}.tex").read_text() for name in ("results", "comparisons")
     )
-    assert "\\toprule\nSystem & Dev & Test \\\\\n\\midrule" in results
+    assert "\\toprule\nSystem & Seeds & Dev & Test \\\\\n\\midrule" in results
     assert re.search(
-        r"steady\$\^\\dagger\$ & \\textbf\{\.8\d\d\} \{\\scriptsize\[\.8\d\d, \.9", results
+        r"steady\$\^\\dagger\$ & 1 & \\textbf\{\.8\d\d\} \{\\scriptsize\[\.8\d\d, \.9", results
     )
     assert results.count(r"\textbf") == 2
     assert "$<$.001" in tests

@@ -22,6 +22,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: envs/requirements.txt
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends texlive-latex-recommended
       - run: make lint
       - run: make test
 

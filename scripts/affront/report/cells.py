@@ -47,7 +47,7 @@ def cell(value: Any, column: str = "") -> str:
         return f"{value:.6f}".rstrip("0").ljust(DECIMALS + 2, "0")
     if column in ("seeds", "posts"):  # counts, or their means over seeds
         return f"{value:.1f}".removesuffix(".0")
-    return f"{value:.{DECIMALS}f}"
+    return f"{value:z.{DECIMALS}f}"
 
 
 def as_text(table: pd.DataFrame) -> pd.DataFrame:

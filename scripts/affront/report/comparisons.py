@@ -60,8 +60,5 @@ def selected(pairs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     challengers = asked.loc[asked["rival"] == best, "system"]
     of_best = (pairs["system"] == best) & ~pairs["rival"].isin(challengers)
     tests = pairs[pairs["requested"] | of_best]
-    words = {
-        "claim": tests["system"] + " beats " + tests["rival"],
-        "measured": tests["system"] + " − " + tests["rival"] + ", " + tests["split"],
-    }
-    return with_verdicts(pd.DataFrame(words).join(tests.loc[:, "seeds":]))
+    claims = (tests["system"] + " beats " + tests["rival"]).to_frame("claim")
+    return with_verdicts(claims.join(tests.drop(columns=["system", "rival", "requested"])))

@@ -1,6 +1,6 @@
 """The figures of an experiment, each drawn from one table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from affront.report.cells import heading, intervals
 from affront.report.drawing import COLOURS
 
-SCORE_PANELS_PER_ROW, MAP_PANELS_PER_ROW = 4, 3
+SCORE_PANELS_PER_ROW, MAP_PANELS_PER_ROW = 4, 4
 
 
 def system_names(table: pd.DataFrame) -> pd.Series:
@@ -44,20 +44,28 @@ def scores(results: pd.DataFrame) -> Figure:
     return figure
 
 
+def short_labels(corpora: Sequence[str]) -> dict[str, str]:
+    """A first word that they all have is left out."""
+    words = {corpus: heading(corpus).partition(" ") for corpus in corpora}
+    is_shared = len({(first, gap) for first, gap, _ in words.values()}) == 1
+    return {name: (is_shared and rest) or heading(name) for name, (_, _, rest) in words.items()}
+
+
 def heat_maps(matrix: pd.DataFrame) -> Figure:
     """A panel for each system, on one scale. A frame marks a corpus's own test set."""
     tested_on, trained_on = list(intervals(matrix)), list(matrix["trained_on"].unique())
+    labels = short_labels([*tested_on, *trained_on])
     panels = list(matrix.groupby(system_names(matrix), sort=False))
     rows, columns = -(-len(panels) // MAP_PANELS_PER_ROW), min(len(panels), MAP_PANELS_PER_ROW)
-    width, height = max(1.4, 0.5 * len(tested_on)), 0.45 + 0.36 * len(trained_on)
-    figure = Figure((2.6 + width * columns, 1.5 + height * rows))
+    width, height = max(1.7, 0.45 * len(tested_on)), 0.45 + 0.36 * len(trained_on)
+    figure = Figure((2.2 + width * columns, 1.5 + height * rows))
     lowest, highest = matrix[tested_on].min(axis=None), matrix[tested_on].max(axis=None)
     for place, (system, panel) in enumerate(panels):
         axes = figure.add_subplot(rows, columns, place + 1, title=system)
         cells = panel.set_index("trained_on").reindex(trained_on)[tested_on].to_numpy()
         image = axes.imshow(cells, cmap="Blues", vmin=lowest, vmax=highest, aspect="auto")
         for row, column in np.argwhere(~np.isnan(cells)):
-            colour = "white" if cells[row, column] > lowest + 0.55 * (highest - lowest) else "black"
+            colour = "white" if cells[row, column] > lowest + 0.62 * (highest - lowest) else "black"
             frame = {"boxstyle": "square", "fill": False, "edgecolor": colour, "linewidth": 0.7}
             is_own = trained_on[row] == tested_on[column]
             text = f"{cells[row, column]:.2f}".removeprefix("0")
@@ -70,9 +78,9 @@ def heat_maps(matrix: pd.DataFrame) -> Figure:
                 color=colour,
                 bbox=frame if is_own else None,
             )
-        axes.set_xticks(range(len(tested_on)), map(heading, tested_on), rotation=35, ha="right")
-        axes.set_yticks(range(len(trained_on)), map(heading, trained_on))
-        is_lowest = place + columns >= len(panels)
+        axes.set_xticks(range(len(tested_on)), map(labels.get, tested_on), rotation=35, ha="right")
+        axes.set_yticks(range(len(trained_on)), map(labels.get, trained_on))
+        is_lowest = place // columns == rows - 1
         axes.tick_params(length=0, labelleft=place % columns == 0, labelbottom=is_lowest)
         axes.spines[:].set_visible(False)
     figure.colorbar(image, ax=figure.axes, label="macro-F1", shrink=min(1, 1.5 / rows))

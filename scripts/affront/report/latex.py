@@ -3,8 +3,8 @@
 import re
 import textwrap
 import unicodedata
+from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 from anyascii import anyascii
 
@@ -28,9 +28,11 @@ FLOAT = r"""\begin{table}[htbp]
 # An article's page, in characters and lines. A table that is still wider is scaled down.
 WIDTH, LINES = 84, 42
 GAP = 2  # between columns
-NARROWEST_TEXT, LONGEST_WORD = 22, 20
-MOST_INTERVALS_BESIDE = 3  # with more in a row, each goes under its figure
+NARROWEST_TEXT, LONGEST_WORD, WIDEST_HEADING = 22, 30, 14
+MOST_INTERVALS_BESIDE = 4  # with more in a row, each goes under its figure
 BLOCKS = ("task", "split", "corpus", "trained_on", "tested_on", "cases", "category", "kind")
+# As the first column, one of these becomes a title above each block, after these words.
+TITLES = {"corpus": "", "trained_on": "Trained on ", "cases": ""}
 
 SYMBOLS = {
     **{symbol: "\\" + symbol for symbol in "&%$#_{}"},
@@ -92,13 +94,22 @@ def paragraph(text: str, width: int) -> str:
     return rf"\parbox[t]{{{width / 2}em}}{{\raggedright {' '.join(words)}\strut}}"
 
 
+def block_starts(keys: pd.DataFrame) -> pd.Series:
+    """A rule parts each task, split or corpus from the next, unless they are very short."""
+    for count in range(keys.shape[1], 0, -1):
+        starts = keys.iloc[:, :count].ne(keys.iloc[:, :count].shift()).any(axis=1)
+        if starts.mean() < 0.4:
+            return starts
+    return pd.Series(False, keys.index)
+
+
 class Table:
     def __init__(self, table: pd.DataFrame, style: Style) -> None:
         table = table.reset_index(drop=True)
         self.style, self.best = style, best_cells(table, style.systems)
         self.intervals, self.text = intervals(table), as_text(table)
         self.is_number = set(table.select_dtypes("number"))
-        self.is_name = set(table.select_dtypes("float") if style.keeps_case else ())
+        self.is_name = set(table.select_dtypes("float") if style.keeps_case else ()) - {"seeds"}
         hidden = {end for ends in self.intervals.values() for end in ends}
         hidden |= {name for name in table if (self.text[name] == "").all()}
         if "task" in table:
@@ -109,6 +120,9 @@ class Table:
             hidden.add("other_data")
             self.has_dagger = self.text["other_data"] != ""
         self.columns = [name for name in table if name not in hidden]
+        self.starts = block_starts(self.text[[name for name in self.columns if name in BLOCKS]])
+        has_titles = self.columns[0] in TITLES and self.starts.any()
+        self.title_column = self.columns.pop(0) if has_titles else None
         self.is_stacked = len({*self.intervals} - hidden) > MOST_INTERVALS_BESIDE
         self.widths = {name: self.natural_width(name) for name in self.columns}
         self.wrapped = self.share_out_width()
@@ -122,6 +136,7 @@ class Table:
     def share_out_width(self) -> list[str]:
         """Columns of long text wrap, in the room that the others leave."""
         long = {name: width for name, width in self.widths.items() if width > NARROWEST_TEXT}
+        long.pop("system", None)
         excess = sum(self.widths.values()) + GAP * (len(self.columns) - 1) - WIDTH
         while excess > 0 and max(long.values(), default=0) > NARROWEST_TEXT:
             long[max(long, key=long.__getitem__)] -= 1
@@ -139,7 +154,7 @@ class Table:
         title = heading(name)
         if name not in self.is_name and title.split()[0] not in ("p", "sd"):
             title = title[0].upper() + title[1:]
-        lines = textwrap.wrap(title, self.widths[name], break_long_words=False)
+        lines = textwrap.wrap(title, min(self.widths[name], WIDEST_HEADING), break_long_words=False)
         italic = [re.sub(r"^p\b(?!-)", "$p$", escape(line)) for line in lines]
         return stacked(italic, self.alignment(name), "b")
 
@@ -161,15 +176,6 @@ class Table:
         )
         return max([1 + self.is_stacked, *map(len, wrapped)])
 
-    def block_starts(self) -> pd.Series:
-        """A rule parts each task, split or corpus from the next, unless they are very short."""
-        keys = self.text[[name for name in BLOCKS if name in self.columns]]
-        for count in range(keys.shape[1], 0, -1):
-            starts = keys.iloc[:, :count].ne(keys.iloc[:, :count].shift()).any(axis=1)
-            if starts.mean() < 0.4:
-                return starts
-        return pd.Series(False, self.text.index)
-
     def caption(self) -> str:
         notes = {
             escape(self.style.caption): True,
@@ -179,27 +185,41 @@ class Table:
         }
         return " ".join(note for note, applies in notes.items() if applies)
 
+    def pages(self) -> list[list[int]]:
+        """The rows of each float. A block is parted only if no page can hold it."""
+        pages: list[list[int]] = [[]]
+        room = LINES
+        for _, block in self.text.groupby(self.starts.cumsum()):
+            heights = {row: self.height(row) for row in block.index}
+            if room < sum(heights.values()) <= LINES:
+                room = 0
+            for row, height in heights.items():
+                if height > room and pages[-1]:
+                    pages, room = [*pages, []], LINES
+                pages[-1].append(row)
+                room -= height
+            room -= 2 if self.title_column else 1
+        return pages
+
+    def body(self, rows: list[int]) -> Iterator[str]:
+        for row in rows:
+            if self.starts[row] and row != rows[0]:
+                yield r"\midrule"
+            if self.title_column and (self.starts[row] or row == rows[0]):
+                title = escape(TITLES[self.title_column] + self.text.at[row, self.title_column])
+                yield rf"\multicolumn{{{len(self.columns)}}}{{@{{}}l}}{{\emph{{{title}}}}} \\"
+            yield " & ".join(self.cell(row, name) for name in self.columns) + r" \\"
+
     def floats(self, label: str) -> str:
         """One that is too long for a page goes on in further floats."""
-        ends = np.cumsum([self.height(row) for row in self.text.index])
-        pages = (ends - 1) * -(-ends[-1] // LINES) // ends[-1]
-        starts, parts = self.block_starts(), [PREAMBLE]
-        for page in np.unique(pages):
-            rows = self.text.index[pages == page]
-            body = [
-                ("\\midrule\n" if starts[row] and row != rows[0] else "")
-                + " & ".join(self.cell(row, name) for name in self.columns)
-                + r" \\"
-                for row in rows
-            ]
-            first = f"\\caption{{{self.caption()}}}\n\\label{{tab:{label}}}"
-            fields = {
-                "alignment": "".join(map(self.alignment, self.columns)),
-                "header": " & ".join(map(self.header, self.columns)),
-                "body": "\n".join(body),
-                "caption": rf"\caption{{Table~\ref{{tab:{label}}}, continued.}}"
-                if rows[0]
-                else first,
-            }
-            parts.append(FLOAT % fields)
-        return "\n".join(parts)
+        first = f"\\caption{{{self.caption()}}}\n\\label{{tab:{label}}}"
+        further = rf"\caption{{Table~\ref{{tab:{label}}}, continued.}}"
+        head = {
+            "alignment": "".join(map(self.alignment, self.columns)),
+            "header": " & ".join(map(self.header, self.columns)),
+        }
+        parts = (
+            head | {"body": "\n".join(self.body(rows)), "caption": further if page else first}
+            for page, rows in enumerate(self.pages())
+        )
+        return "\n".join([PREAMBLE, *(FLOAT % part for part in parts)])

@@ -15,14 +15,15 @@ def across(
     scores: pd.DataFrame, column: str, order: Sequence[str], down: Sequence[str] = ("system",)
 ) -> pd.DataFrame:
     """Macro-F1 and its interval, for those values of a column that have any."""
-    keys = [*down, *scores.columns.intersection(["other_data"])]
-    table = scores[keys].drop_duplicates(list(down)).set_index(list(down))
+    rows = scores.groupby(list(down), sort=False)
+    table = rows["seeds"].min().astype("Int64").to_frame()
     for name in order:
         if len(own := scores[scores[column] == name].set_index(list(down))):
             for figure, ending in FIGURES.items():
                 table[name + ending] = own[figure]
-    last = table.columns.intersection(["other_data"])
-    return table[[*table.columns.drop(last), *last]].reset_index()
+    if "other_data" in scores:
+        table["other_data"] = rows["other_data"].first()
+    return table.reset_index()
 
 
 def with_winners(table: pd.DataFrame, winners: Mapping[str, tuple[str, float]]) -> pd.DataFrame:

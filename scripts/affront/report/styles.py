@@ -85,7 +85,7 @@ def best_cells(table: pd.DataFrame, systems: str | None = "down") -> pd.DataFram
     ranked = [
         name
         for name in table.select_dtypes("float")
-        if name not in (*ends, *UNRANKED) and not name.startswith("lead over")
+        if name not in (*ends, *GROUPS, *UNRANKED) and not name.startswith("lead over")
     ]
     figures = table[ranked].map(lambda value: round(value, DECIMALS))
     figures *= [-1 if name in LOWER_IS_BETTER else 1 for name in ranked]

@@ -16,11 +16,11 @@ TEXT_COLUMNS = (
 )
 
 
-def write_tsv(table: pd.DataFrame, path: Path) -> None:
+def write_tsv(table: pd.DataFrame, path: Path, decimals: int = 4) -> None:
     """A p keeps four digits, however small it is."""
     p_values = {name: table[name].map("{:.4g}".format) for name in P_VALUES if name in table}
     with atomic(path) as draft:
-        table.assign(**p_values).to_csv(draft, sep="\t", index=False, float_format="%.4f")
+        table.assign(**p_values).to_csv(draft, sep="\t", index=False, float_format=f"%.{decimals}f")
 
 
 def write_tables(
@@ -31,7 +31,7 @@ def write_tables(
         draft.mkdir()
         for name, table in tables.items():
             if len(table):
-                write_tsv(table, draft / f"{name}.tsv")
+                write_tsv(table, draft / f"{name}.tsv", decimals=6)  # they are rounded again
         # From the TSV files, as the pages are, so that all round a figure in the same way.
         for name, table in read_tables(draft).items():
             if style := styles[name]:
