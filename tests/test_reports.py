@@ -172,3 +172,17 @@ def test_every_table_compiles_and_fits_an_articles_page(folder, both, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-2000:]
     assert not re.findall("Overfull.*|Float too large.*|Missing character.*", done.stdout)
+
+
+def test_olid_in_an_experiment_keeps_its_own_report_and_winner(folder, tmp_path):
+    shutil.copytree(folder / DANISH, tmp_path / DANISH)
+    entrants = {name: systems(DANISH)[name] for name in ("weak", "steady")}
+    tabulated(tmp_path, "olid", entrants, [DANISH, TEST_ONLY])
+    assert 'id="table-cross_corpus_matrix"' in page_of(tmp_path / "olid")
+    tables, _ = experiment(tmp_path, [*entrants], ["olid", DANISH])
+    winners = tables["results_test"].set_index("system")[["olid", DANISH]][2:]
+    assert winners.stack().dropna().to_dict() == {
+        ("2019 winner", "olid"): 0.829,
+        ("2020 winner", DANISH): 0.812,
+    }
+    assert list(tables["comparisons"].query("corpus == 'olid'")["claim"]) == ["steady beats weak"]

@@ -78,8 +78,10 @@ def heat_maps(matrix: pd.DataFrame) -> Figure:
                 color=colour,
                 bbox=frame if is_own else None,
             )
-        axes.set_xticks(range(len(tested_on)), map(labels.get, tested_on), rotation=35, ha="right")
-        axes.set_yticks(range(len(trained_on)), map(labels.get, trained_on))
+        axes.set_xticks(
+            range(len(tested_on)), [labels[name] for name in tested_on], rotation=35, ha="right"
+        )
+        axes.set_yticks(range(len(trained_on)), [labels[name] for name in trained_on])
         is_lowest = place // columns == rows - 1
         axes.tick_params(length=0, labelleft=place % columns == 0, labelbottom=is_lowest)
         axes.spines[:].set_visible(False)
