@@ -16,6 +16,7 @@ from affront.ranking import Queue, Scored
 from affront.scorer import Scorer
 from affront.tables.columns import PREFIX
 from affront.tables.table import Batch, Table, as_text, concatenated, name_key
+from affront.tables.writing import Writer
 
 T = TypeVar("T")
 Done = TypeVar("Done")
@@ -133,6 +134,29 @@ class Scoring:
         pairs = zip(range(max(rows, default=-1) + 1), numbers, strict=False)
         found = {row: number for row, number in pairs if row in wanted}
         return [found[row] for row in rows]
+
+
+def score_table(
+    scorer: Scorer,
+    table: Table,
+    writer: Writer,
+    *,
+    text: str | None,
+    explain: bool,
+    top: int | None,
+    replace: bool,
+    advance: Callable[[int], None] = lambda rows: None,
+) -> str:
+    """Write every row, or a queue of the `top` worst, and return a summary for the user."""
+    writer.check_size(min(table.rows, top or table.rows))
+    scoring = Scoring(scorer, table, table.text_position(text), replace, advance)
+    writer.write(*(scoring.review_queue(top) if top else scoring.every_row(explain)))
+    summary = scoring.tally()
+    if table.remarks:
+        summary += f" In the input, affront {' and '.join(table.remarks)}."
+    if writer.escaped:
+        summary += f" Escaped {writer.escaped:,} would-be formula(s) with a ' (--raw does not)."
+    return summary
 
 
 def counted(counter: Counter[str]) -> str:

@@ -71,7 +71,7 @@ def score(
     if threads := os.environ.get("OMP_NUM_THREADS"):
         os.environ.setdefault("RAYON_NUM_THREADS", threads)  # the tokenizer's
     from affront.scorer import Scorer
-    from affront.scoring import Scoring
+    from affront.scoring import score_table
     from affront.tables.reading import Hints, check_replaceable, open_table
     from affront.tables.table import Table
     from affront.tables.writing import Writer
@@ -96,14 +96,14 @@ def score(
         if file and out:
             lost = [*table.left_out, *(["the rows outside the queue"] if top else [])]
             check_replaceable(file, out, writer.format, lost)
-        writer.check_size(min(table.rows, top or table.rows))
-        position = table.text_position(text)
-        scoring = Scoring(scorer, table, position, force, lambda rows: update(advance=rows))
-        writer.write(*(scoring.review_queue(top) if top else scoring.every_row(explain)))
-
-    line = scoring.tally()
-    if table.remarks:
-        line += f" In the input, affront {' and '.join(table.remarks)}."
-    if writer.escaped:
-        line += f" Escaped {writer.escaped:,} would-be formula(s) with a ' (--raw does not)."
-    typer.echo(line + (f" Wrote {out}." if out else ""), err=True)
+        summary = score_table(
+            scorer,
+            table,
+            writer,
+            text=text,
+            explain=explain,
+            top=top,
+            replace=force,
+            advance=lambda rows: update(advance=rows),
+        )
+    typer.echo(summary + (f" Wrote {out}." if out else ""), err=True)

@@ -17,18 +17,17 @@ from affront.errors import AffrontError, unknown
 from affront.files import scratch_beside
 from affront.tables.delimited import read_delimited
 from affront.tables.dialect import ONE_COLUMN, Opener, find_dialect
+from affront.tables.formats import READABLE, format_of
 from affront.tables.json_values import OPENING
 from affront.tables.lines import has_header, read_lines
 from affront.tables.parquet import read_parquet
 from affront.tables.pipes import BURST_BYTES, arriving_lines, arriving_records, bursts, decoded
 from affront.tables.records import read_json
-from affront.tables.source import DAMAGE, as_text_file, decompressor, extension, find_encoding
+from affront.tables.source import DAMAGE, as_text_file, decompressor, find_encoding
 from affront.tables.table import Batch, Hints, Table
 
 __all__ = ["Hints", "check_replaceable", "open_table"]
 
-FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "lines")
-SAME_FORMAT = {"ndjson": "jsonl", "js": "json", "xlsm": "xlsx", "tab": "tsv", "pq": "parquet"}
 STANDARD_INPUT = Path("-")
 # Read line by line, these would give scores of their markup.
 UNREAD = re.compile(
@@ -48,8 +47,8 @@ UNREAD_OPENINGS = {
 
 @contextmanager
 def open_table(path: Path, hints: Hints) -> Iterator[Table]:
-    if hints.format and hints.format not in FORMATS:
-        raise unknown("format", hints.format, FORMATS)
+    if hints.format and hints.format not in READABLE:
+        raise unknown("format", hints.format, READABLE)
     name = "standard input" if path == STANDARD_INPUT else str(path)
     kind = hints.format or format_of(path)
     with ExitStack() as stack:
@@ -68,10 +67,6 @@ def open_table(path: Path, hints: Hints) -> Iterator[Table]:
 
         table.batches = batches
         yield table
-
-
-def format_of(path: Path) -> str:
-    return SAME_FORMAT.get(extension(path), extension(path))
 
 
 def check_replaceable(path: Path, out: Path, format: str, lost: list[str]) -> None:
@@ -195,7 +190,7 @@ def text_reader(text: Opener, kind: str, hints: Hints) -> Callable[..., Table]:
         return read_lines
     if kind in ("json", "jsonl") or (not hints.format and OPENING.match(opening)):
         return read_json
-    dialect = find_dialect(text, hints, is_table=kind in FORMATS)
-    if dialect == ONE_COLUMN and kind not in FORMATS:
+    dialect = find_dialect(text, hints, is_table=kind in READABLE)
+    if dialect == ONE_COLUMN and kind not in READABLE:
         return read_lines
     return partial(read_delimited, dialect=dialect)

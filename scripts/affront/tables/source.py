@@ -24,7 +24,6 @@ BYTE_ORDER_MARK = re.compile(rb"\xff\xfe(\0\0)?|(\0\0)?\xfe\xff")
 # Less the characters that start with DF, which is the ß of “Gruß”.
 UTF_8_CHARACTER = re.compile(rb"[\xc2-\xde][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}")
 BLOCK = 1 << 16
-COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 
 
@@ -43,12 +42,6 @@ DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
 
 def decompressor(start: bytes) -> Callable[[Path], Any] | None:
     return next((opener for magic, opener in DECOMPRESSORS.items() if re.match(magic, start)), None)
-
-
-def extension(path: Path) -> str:
-    """Of `posts.CSV.gz`: csv."""
-    inner = Path(path.stem) if path.suffix.lower() in COMPRESSED else path
-    return inner.suffix.lower().removeprefix(".")
 
 
 def find_encoding(file: IO[bytes]) -> str:

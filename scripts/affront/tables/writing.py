@@ -12,12 +12,11 @@ import pyarrow.compute as pc
 from affront.errors import AffrontError, unknown
 from affront.files import atomic
 from affront.tables.cells import as_json, as_values
+from affront.tables.formats import PRINTABLE, WRITABLE
 from affront.tables.parquet import write_parquet
 from affront.tables.table import LATE_KEYS, Batch, Column, as_text
 from affront.tables.workbook import check_shape, write_workbook
 
-PRINTABLE = ("csv", "tsv", "json", "jsonl")
-FORMATS = (*PRINTABLE, "xlsx", "parquet")
 FORMULA = r"^[\t\r\n ]*[=+\-@]"
 NUMBER = r"^ *[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?$"
 
@@ -29,8 +28,8 @@ class Writer:
         self.path, self.raw = path, raw
         self.format = format or (path.suffix.lower().removeprefix(".") if path else "csv")
         self.escaped = 0
-        if self.format not in FORMATS:
-            raise unknown("output format", self.format, FORMATS)
+        if self.format not in WRITABLE:
+            raise unknown("output format", self.format, WRITABLE)
         if not path and self.format not in PRINTABLE:
             raise AffrontError(f"{self.format} cannot be printed; name a file with --out")
 

@@ -3,21 +3,37 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
 
+from affront.tables.formats import READABLE, WRITABLE
 from affront.training.options import as_list
+
+# No shell expands a ~ in a config.
+UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser())]
+OneOrMore = Annotated[list[str], BeforeValidator(as_list)]
 
 
 class ScoreOptions(BaseModel):
-    """Those of `affront score`. No path is checked here, since other targets read this too."""
+    """Mostly those of `affront score`. No path is checked here: every target reads the config."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
-    folder: Path | None = None
-    out: Path = Path("results/scores")
-    to: Literal["csv", "tsv", "xlsx", "json", "jsonl", "parquet"] | None = None
+    folder: UserPath | None = None
+    files: OneOrMore = []  # patterns, such as *.log
+    out: UserPath | None = None
+    to: Literal[WRITABLE] | None = None  # type: ignore[valid-type]
+    force: bool = False
+
     model: str = "compact"
-    policy: Path | None = None
+    policy: UserPath | None = None
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
-    trust: Annotated[list[str], BeforeValidator(as_list)] = []
+    trust: OneOrMore = []
+
     text: str | None = None
+    explain: bool = False
+    top: PositiveInt | None = None
+    raw: bool = False
+    format: Literal[READABLE] | None = None  # type: ignore[valid-type]
+    sheet: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
