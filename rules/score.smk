@@ -33,8 +33,7 @@ def plan_scoring():
         folder, _ = score_folder(), score_model().digest
         changed = folder.unmark_changed()
     except (AffrontError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr, flush=True)
-        os._exit(1)  # Snakemake would bury any exception's one line under a traceback
+        stop(error)
     found = f"{folder.path} has {len(folder.jobs):,} file(s) to score, {changed:,} new or changed."
     say_last(f"{found} Scored copies go to {folder.out}.\n{folder.skipped()}".strip())
     return [job.marker for job in folder.jobs.values()]

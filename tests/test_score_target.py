@@ -211,7 +211,7 @@ def test_needs_follow_the_file_and_the_model(tmp_path):
     assert small.minutes < large.minutes < of("a.csv.gz", 1000, "moderator").minutes
     assert small.mem_mb == large.mem_mb < of("a.xlsx", 50, "moderator").mem_mb
     assert of("a.json", 50_000, "moderator").mem_mb < 16_000
-    assert (large.gpus, of("a.csv", 1, "vote", "shallow", "transformer").gpus) == (0, 1)
+    assert (large.gpus, of("a.csv", 1, "shallow", "transformer").gpus) == (0, 1)
 
 
 def test_only_a_pytorch_model_asks_a_cluster_for_a_gpu(tmp_path):

@@ -13,7 +13,7 @@ ON_ENCODERS = ("transformer", "joint", "toxic_bert")  # PyTorch, which can use a
 # that one core scores in a second, rounded down from docs/speed.md.
 COSTS = {
     "linear": (4, 2500, 2_000_000),
-    **dict.fromkeys(("compact", "moderator", "head"), (8, 2500, 30_000)),
+    **dict.fromkeys(("compact", "moderator", "shipped", "head"), (8, 2500, 30_000)),
     **dict.fromkeys(ON_ENCODERS, (8, 8000, 1000)),
 }
 OTHER_COSTS = (1, 4000, 10_000)
@@ -33,9 +33,10 @@ def unpacked_size(file: Path) -> int:
 
 
 def needs(file: Path, recipes: Sequence[Recipe]) -> Needs:
-    """The time is that on a CPU. `recipes` are those of the models that score each post."""
+    """The time is that on a CPU. `recipes` are the model's and its members'."""
     size = unpacked_size(file)
-    costs = [COSTS.get(recipe.model, OTHER_COSTS) for recipe in recipes] or [OTHER_COSTS]
+    models = [recipe.model for recipe in recipes if not recipe.members]
+    costs = [COSTS.get(model, OTHER_COSTS) for model in models] or [OTHER_COSTS]
     most_threads, memories, speeds = zip(*costs, strict=True)
     core_seconds = sum(size / speed for speed in speeds)
     threads = min(max(most_threads), 1 + int(core_seconds / SECONDS_PER_THREAD))
@@ -44,5 +45,5 @@ def needs(file: Path, recipes: Sequence[Recipe]) -> Needs:
         threads=threads,
         mem_mb=max(memories) + held_mb,
         minutes=START_MINUTES + int(TIME_MARGIN * core_seconds / threads / 60),
-        gpus=int(any(recipe.model in ON_ENCODERS for recipe in recipes)),
+        gpus=int(any(model in ON_ENCODERS for model in models)),
     )
