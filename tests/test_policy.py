@@ -129,6 +129,8 @@ def test_a_pickle_holds_the_rules_and_not_their_file(folder, tmp_path):
         ("[thresholds]\nprofanty = 0.5", "did you mean 'profanity'"),
         ("[queue]\ntreat = 1", "did you mean 'threat'"),
         ("[thresholds]\nthreat = 50", "from 0 to 1"),
+        ('[thresholds]\nthreat = "0.3"', "unquoted number"),
+        ("[thresholds]\nthreat =\xa00.3", "line 2.*spaces"),
         ("[thresholds]\nthreat = nan", "from 0 to 1"),
         ("[thresholds]\nthreat = true", "from 0 to 1"),
         ("[thresholds]\nthreat = off", "line 2.*quotation marks"),

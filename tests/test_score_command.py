@@ -6,6 +6,7 @@ import os
 import select
 import subprocess
 import sys
+from collections import Counter
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -314,3 +315,7 @@ def test_the_option_that_a_refusal_names_settles_it(score):
 
 def test_a_note_beside_the_table_is_one_more_column():
     assert ["558", FRIEND, "check this"] in read(CASES / "late-note.xlsx")
+
+
+def test_the_summary_keeps_a_label_that_is_a_number_apart_from_its_count():
+    assert scoring.counted(Counter({"1": 1180, "spam": 420})) == '1,180 labelled "1", 420 spam'

@@ -122,6 +122,8 @@ def test_single_columns_are_not_split_at_commas(tmp_path):
         ("a.csv", "id,text\n1,fine\n2,well, no\n3,ok\n", "line 3 has 3 cells"),
         ("a.csv", 'id,text\n1,"a, b"\n2,"never closed\n3,ok\n', "line 3 has a quote"),
         ("a.csv", "", "it is empty"),
+        ("a.xlsx", "", "it is empty"),
+        ("a.parquet", "", "it is empty"),
         ("a.csv", CLEAN.encode("utf-16-le"), "--encoding"),
         ("a.txt", "ты полный идиот\r\n".encode("utf-16-le") * 2, "--encoding"),
         ("a.tsv", 'id\ttext\n1\t"No" he said\n2\tfine\n3  idiot\n', "line 4 has 1 cells"),

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 OFF = "off"
 LAST_PLACE = 9
+TOML_HINT = (
+    'It is TOML, in which words and "off" need straight quotation marks, '
+    "and spaces and line breaks must be plain ones"
+)
 LISTS, TABLES = ("allow", "block"), ("thresholds", "queue")
 
 
@@ -60,7 +64,7 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         except UnicodeError:
             problem = "save it as UTF-8"
         except tomllib.TOMLDecodeError as error:
-            problem = f'{error}. It is TOML, in which words and "off" need straight quotation marks'
+            problem = f"{error}. {TOML_HINT}"
         except AffrontError as error:
             problem = str(error)
         raise AffrontError(f"cannot use the policy {path}: {problem}")
@@ -107,13 +111,17 @@ def checked_threshold(name: str, value: Any) -> float | str:
     if value is False or str(value).lower() == OFF:
         return OFF
     if value is True or not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise AffrontError(f'the threshold of {name} is from 0 to 1, or "off", not {value!r}')
+        raise AffrontError(
+            f'the threshold of {name} is an unquoted number from 0 to 1, or "off", not {value!r}'
+        )
     return float(value)
 
 
 def checked_place(name: str, value: Any) -> int:
     if type(value) is not int or not 1 <= value <= LAST_PLACE:
-        raise AffrontError(f"the place of {name} is from 1 to {LAST_PLACE}, not {value!r}")
+        raise AffrontError(
+            f"the place of {name} is an unquoted number from 1 to {LAST_PLACE}, not {value!r}"
+        )
     return value
 
 

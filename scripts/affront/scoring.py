@@ -160,7 +160,12 @@ def score_table(
 
 
 def counted(counter: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counter.most_common()) or "none"
+    """A label such as 0 or 1 would run into its count."""
+    counts = (
+        f"{count:,} {name}" if name[:1].isalpha() else f'{count:,} labelled "{name}"'
+        for name, count in counter.most_common()
+    )
+    return ", ".join(counts) or "none"
 
 
 def decision_name(names: Sequence[str]) -> str:

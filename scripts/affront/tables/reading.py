@@ -176,6 +176,8 @@ def binary_format(start: bytes, kind: str, hints: Hints) -> str | None:
             f"affront does not read {unread[0]} files; save it as .xlsx, .csv or .json "
             "(if it has one post on each line, say --format lines)"
         )
+    if not start and kind in ("parquet", "xlsx"):
+        raise AffrontError("it is empty")
     if kind == "parquet" or start.startswith(b"PAR1\x15"):
         return "parquet"
     return "xlsx" if kind == "xlsx" or start.startswith(b"PK\x03\x04") else None
