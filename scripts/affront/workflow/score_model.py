@@ -4,7 +4,7 @@ This imports the scorer, and with it NumPy, so the rules import it only for that
 """
 
 import os
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -20,7 +20,7 @@ from affront.scorer import BUNDLED_NAMES, find_folder
 from affront.training.systems import Adopted
 from affront.workflow.digest import code_digest
 from affront.workflow.plan import Plan
-from affront.workflow.score_record import ScorerSettings
+from affront.workflow.score_record import ScorerSettings, Stamp
 
 
 def made_by_workflow(plan: Plan, name: str) -> str | None:
@@ -41,6 +41,13 @@ def made_by_workflow(plan: Plan, name: str) -> str | None:
     raise unknown("model or model folder", name, [*plan.config.datasets, *systems])
 
 
+@cache
+def recipes_in(folder: Path, stamp: Stamp | None) -> list[Recipe]:
+    """Every job asks. A new `stamp` reads the manifest again, after the workflow has retrained."""
+    recipe = read_manifest(folder).recipe
+    return [recipe, *recipe.members]
+
+
 class ScoringModel:
     def __init__(self, plan: Plan) -> None:
         options = plan.config.score
@@ -58,11 +65,11 @@ class ScoringModel:
         self.folder = self.given / MODEL if self.is_project else self.given
 
     def recipes(self) -> list[Recipe]:
-        """The model's own, and those of a vote's members. None while it awaits training."""
-        if self.inputs and not self.folder.exists():
+        """The model's own and its members'. The list is empty while the model awaits training."""
+        manifest = self.folder / MANIFEST
+        if self.inputs and not manifest.exists():
             return []
-        recipe = read_manifest(self.folder).recipe
-        return [recipe, *recipe.members]
+        return recipes_in(self.folder, Stamp.of(manifest) if self.inputs else None)
 
     @cached_property
     def policy(self) -> Policy:
