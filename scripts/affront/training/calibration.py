@@ -1,7 +1,7 @@
 """Turning a trained network's logits into probabilities and labels, from validation posts."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ class Calibrated(PassageClassifier, Model):
     """The training half of joint, compact and linear."""
 
     f1_tolerance = 0.0  # the macro-F1 on dev that it may give up to catch more positive posts
+    multiples: Mapping[str, float] = {}  # by head: its logit adjustment, where there is no dev split
 
     @abstractmethod
     def learn(self, examples: Examples, job: Job) -> None: ...
@@ -31,16 +32,22 @@ class Calibrated(PassageClassifier, Model):
         self.learn(examples, job)
         width = sum(self.class_counts)
         self.scale, self.bias, self.adjustment = np.ones(width), np.zeros(width), np.zeros(width)
-        if job.validation is None:
-            return
-        logits, heads = self.read(normalise(job.validation.posts)), []
+        for head, columns in zip(self.heads, self.columns, strict=True):
+            targets = one_hot(examples.by_head[head.name], head.labels)
+            self.adjustment[columns] = self.multiples.get(head.name, 0) * rarity(targets)
+        if job.validation:
+            self.calibrate_on(job.validation)
+        if job.validation or self.multiples:
+            adjustments = (self.adjustment[columns] for columns in self.columns)
+            self.heads = list(map(with_threshold, self.heads, adjustments))
+
+    def calibrate_on(self, validation: Examples) -> None:
+        logits = self.read(normalise(validation.posts))
         for head, columns in zip(self.heads, self.columns, strict=True):
             tolerance = self.f1_tolerance if head.positive else 0
             self.scale[columns], self.bias[columns], self.adjustment[columns] = calibrate(
-                logits[:, columns], job.validation.by_head[head.name], head.labels, tolerance
+                logits[:, columns], validation.by_head[head.name], head.labels, tolerance
             )
-            heads.append(with_threshold(head, self.adjustment[columns]))
-        self.heads = heads
 
     def save(self, folder: Path) -> None:
         fitted = {key: getattr(self, name).tolist() for name, key in CALIBRATION_KEYS.items()}
@@ -63,15 +70,20 @@ def calibrate(
 
     values = minimize(loss, np.zeros(1 + len(classes)), method="Powell").x
     scale, bias = float(np.exp(values[0])), values[1:]
-    rarity = -np.log((targets.sum(axis=0) + 1) / (len(targets) + len(classes)))
 
     def macro_f1(multiple: float) -> float:
-        chosen = (logits * scale + bias + multiple * rarity).argmax(axis=1)
+        chosen = (logits * scale + bias + multiple * rarity(targets)).argmax(axis=1)
         return float(metrics.macro_f1(targets.T @ np.eye(len(classes))[chosen]))
 
     best = max(ADJUSTMENTS, key=macro_f1)
     close = [other for other in ADJUSTMENTS if macro_f1(other) > macro_f1(best) - tolerance]
-    return scale, bias, max(close, default=best) * rarity
+    return scale, bias, max(close, default=best) * rarity(targets)
+
+
+def rarity(targets: np.ndarray) -> np.ndarray:
+    """-log(prior) of each label, from one-hot targets."""
+    counts = targets.sum(axis=0) + 1
+    return -np.log(counts / counts.sum())
 
 
 def with_threshold(head: Head, adjustment: np.ndarray) -> Head:

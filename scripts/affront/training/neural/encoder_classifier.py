@@ -1,6 +1,7 @@
 """The fine-tuning recipe of joint and compact: one encoder for all heads."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from affront.models.base import Examples, Job
@@ -25,6 +26,7 @@ class EncoderClassifier(Calibrated):
     lessons: bool  # whether it adds synthetic posts
     frozen_share: float = 0.0
     layers: int | None = None
+    multiples: Mapping[str, float] = field(default_factory=dict)
 
     pooling = "mean"
     passages = Passages("tweet", 0.2, 1.0)
