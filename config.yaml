@@ -5,7 +5,7 @@
 systems:
   [majority, lexicon, svm, svm-as-written, logreg, forest, tree, mlp, bert, bert-trans, ensemble,
    vote-mlp-mlp, vote-svm-mlp, vote-mlp-svm, vote-svm-svm, utfpr-scratch, utfpr-reuse, utfpr-frozen]
-# `beyond` runs these. The peers toxic-bert and profanity-check can be added, and so can compact-olid.
+# `beyond` runs these. You can add joint-final, compact-olid, toxic-bert and profanity-check.
 beyond: [joint, compact, linear]
 
 seeds: [1, 2, 3]
@@ -26,8 +26,8 @@ jamming: [utfpr-scratch, utfpr-frozen, svm, bert, compact, compact-olid, linear,
 disguises: [compact, compact-olid, linear, profanity-check] # on all of dev: for fast systems
 audit: [joint, compact, compact-olid, linear, toxic-bert, profanity-check]
 comparisons:
-  [[joint, bert], [joint, compact], [compact, compact-olid], [compact, toxic-bert],
-   [linear, profanity-check]]
+  [[joint, bert], [joint-final, joint], [joint, compact], [compact, compact-olid],
+   [compact, toxic-bert], [linear, profanity-check]]
 
 # `snakemake NAME` runs an experiment: any systems on any corpora. See docs/experiments.md.
 experiments:

@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -12,8 +13,10 @@ from affront.corpora.registry import CORPORA
 from affront.corpora.splits import canonical
 from affront.evaluation.alignment import with_task_labels
 from affront.evaluation.predictions import read_predictions
+from affront.models.folder import read_manifest
 from affront.training.options import Layout
 from affront.training.own_corpus import read_own_corpus
+from affront.workflow.catalogue import BUILT_IN
 from affront.workflow.plan import Plan, Run
 from affront.workflow.recipes import recipe_of
 from labelled import posts
@@ -23,6 +26,8 @@ from tiny import ROOT
 DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 FORUM = {"file": "forum.csv", "text": "comment", "label": "verdict", "id": "key", "split": "part"}
 CHAT = {"file": "chat.csv", "text": "comment", "label": "abuse"}
+AVERAGE = "xlm-roberta-with-compact"
+SYSTEMS = ["logreg", "compact", "joint-final", AVERAGE]
 
 
 def table(folder, name):
@@ -31,9 +36,10 @@ def table(folder, name):
 
 @pytest.fixture(scope="module")
 def done(tmp_path_factory, encoder):
+    quickly = {"encoders": [encoder], "max_steps": 2}
     paper = {
         "corpora": [FORUM | {"positive": "remove"}, CHAT],
-        "systems": ["logreg", "compact", "tiny/", "theirs/{corpus}.tsv"],
+        "systems": [*SYSTEMS, "tiny/", "theirs/{corpus}.tsv"],
         "compare_with": "linear",
     }
     workflow = Workflow(
@@ -41,7 +47,7 @@ def done(tmp_path_factory, encoder):
         experiments={"my-paper": paper},
         multilingual_encoder=encoder,
         seeds=[1, 2],
-        settings={"tiny": {"max_steps": 2}},
+        settings=dict.fromkeys(["tiny", "xlm-roberta", "joint-final"], quickly),
     )
     shutil.copytree(encoder, workflow / "tiny")
     forum = posts(200).assign(
@@ -74,7 +80,7 @@ def test_each_corpus_gets_the_report_with_a_baseline_and_paired_tests(done, corp
     report = done / f"results/reports/{corpus}"
     assert f"results/reports/{corpus}/report.html" in done.output
     scores = table(report, "scores").query("split == 'test'").set_index("system")
-    assert set(scores.index) == {"majority", "logreg", "compact", "linear", "tiny", "theirs"}
+    assert set(scores.index) == {*SYSTEMS, "majority", "linear", "tiny", "theirs"}
     assert scores["macro_f1"]["theirs"] == 1
     assert scores["macro_f1"]["linear"] > 0.9 > 0.5 > scores["macro_f1"]["majority"]
     assert scores["seeds"]["logreg"] == 2
@@ -94,13 +100,42 @@ def test_each_system_is_tested_on_the_other_corpus(done):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("system", ["compact", "linear", "logreg"])
+@pytest.mark.parametrize("system", ["compact", "linear", "logreg", AVERAGE])
 def test_its_model_folders_score_as_the_workflow_did(done, system):
     run = done / f"results/runs/chat/a/{system}/seed1"
     texts = pd.read_parquet(done / "results/data/chat/eval.parquet")["text"]
     scorer = Scorer.load() if system == "compact" else Scorer.load(run / "model")
     predicted = read_predictions(run / "predictions.tsv")[: len(texts)]
     assert list(scorer.predict(texts)["label"]) == list(predicted["label"])
+
+
+@pytest.mark.slow
+def test_only_a_final_system_trains_on_dev_and_it_gets_no_dev_score(done):
+    parts = (
+        pd.read_parquet(done / f"results/data/chat/{part}.parquet") for part in ("train", "eval")
+    )
+    splits = pd.concat(parts).set_index("id")["split"]
+    runs = done / "results/runs/chat/a"
+    for path in runs.glob("*/*/training-ids.txt"):
+        expected = {"train", "dev"} if path.parts[-3] == "joint-final" else {"train"}
+        assert set(splits[path.read_text().split()]) == expected
+    scores = table(done / "results/reports/chat", "scores")
+    assert list(scores.query("system == 'joint-final'")["split"]) == ["test"]
+    # About a quarter are positive, and a multiple of .25 takes the fourth root of those odds.
+    (head,) = read_manifest(runs / "joint-final/seed1/model").heads
+    assert head.threshold == pytest.approx(1 / (1 + 3**0.25), abs=0.01)
+
+
+@pytest.mark.slow
+def test_an_average_is_the_mean_of_its_members(done):
+    mean, *members = (
+        read_predictions(done / f"results/runs/chat/a/{system}/seed1/predictions.tsv")
+        for system in (AVERAGE, *BUILT_IN[AVERAGE].members)
+    )
+    settings = BUILT_IN[AVERAGE].settings
+    expected = np.average([member["p_OFF"] for member in members], 0, settings["weights"])
+    assert list(mean["p_OFF"]) == pytest.approx(expected, abs=1e-6)
+    assert list(mean["label"] == "OFF") == list(expected >= settings["threshold"])
 
 
 @pytest.mark.slow

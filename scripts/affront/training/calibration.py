@@ -23,7 +23,9 @@ class Calibrated(PassageClassifier, Model):
     """The training half of joint, compact and linear."""
 
     f1_tolerance = 0.0  # the macro-F1 on dev that it may give up to catch more positive posts
-    multiples: Mapping[str, float] = {}  # by head: its logit adjustment, where there is no dev split
+    multiples: Mapping[
+        str, float
+    ] = {}  # by head: its logit adjustment, where there is no dev split
 
     @abstractmethod
     def learn(self, examples: Examples, job: Job) -> None: ...

@@ -24,24 +24,32 @@ JIGSAW = "Jigsaw 2018"
 MANY_CORPORA = "the training splits of 33 corpora"
 
 ALL_TASKS = Trained(model="joint", tasks=TASKS, multitask=True, seeds="one")
+JOINT = changed(
+    ALL_TASKS,
+    {
+        "encoders": [ROBERTA, TOXIC_BERT, MINILM_12],
+        "epochs": 2,
+        "learning_rate": 8e-5,
+        "layer_decay": 0.9,
+        "frozen_share": 0.5,
+        "batch_size": 32,
+        "max_steps": None,
+        "noise": 0.1,
+        "lessons": True,
+    },
+    seeds="finetune_seeds",
+    cost="finetune",
+    teaches=51_000,
+    other_data=f"{JIGSAW}, through toxic-bert",
+)
 OURS: dict[str, System] = {
-    "joint": changed(
-        ALL_TASKS,
-        {
-            "encoders": [ROBERTA, TOXIC_BERT, MINILM_12],
-            "epochs": 2,
-            "learning_rate": 8e-5,
-            "layer_decay": 0.9,
-            "frozen_share": 0.5,
-            "batch_size": 32,
-            "max_steps": None,
-            "noise": 0.1,
-            "lessons": True,
-        },
-        seeds="finetune_seeds",
-        cost="finetune",
-        teaches=51_000,
-        other_data=f"{JIGSAW}, through toxic-bert",
+    "joint": JOINT,
+    # Two of joint's encoders do as well on dev as all three. The multiples were chosen there too.
+    "joint-final": changed(
+        JOINT,
+        {"encoders": [ROBERTA, MINILM_12], "multiples": {"a": 0.25, "b": 0.5, "c": 0.75}},
+        trains_on_dev=True,
+        other_data="",
     ),
     "compact-olid": changed(
         ALL_TASKS,

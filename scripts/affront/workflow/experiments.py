@@ -32,7 +32,7 @@ def add_inline_systems(config: Config) -> None:
         is_file = PREDICTION_FILE.search(given)
         if not (is_file or "/" in given):
             return given
-        system = OwnSystem(predictions=given) if is_file else OwnSystem(encoder=given)
+        system = OwnSystem.model_validate({"predictions" if is_file else "encoder": given})
         name = short_name(PREDICTION_FILE.sub("", given))
         if config.own_systems.setdefault(name, system) != system:
             raise AffrontError(f"two systems would be called '{name}': name one in own_systems")

@@ -140,13 +140,9 @@ class Reports:
         )
 
     def comparisons(self, dataset: Dataset) -> list[tuple[str, str]]:
-        config = self.plan.config
-        own = config.own_systems.items()
-        pairs = [(name, system.compare_with) for name, system in own if system.compare_with]
-        pairs += [
-            pair for one in self.plan.designs_on(dataset).values() for pair in one.comparisons
-        ]
-        return list(dict.fromkeys([*pairs, *config.comparisons]))
+        config, designs = self.plan.config, self.plan.designs_on(dataset).values()
+        pairs = (pair for design in designs for pair in design.comparisons)
+        return list(dict.fromkeys([*config.compare_with.items(), *pairs, *config.comparisons]))
 
     def experiment_tables(self, place: str, experiment: str) -> list[str]:
         datasets = (

@@ -57,8 +57,10 @@ class Targets:
         return entries
 
     def carded_models(self, dataset: str) -> list[str]:
+        """A card describes a model that was calibrated on dev."""
         ours = (name for name in self.config.beyond if name in OURS)
-        return [f"results/reports/{dataset}/models/{name}" for name in ours]
+        calibrated = (name for name in ours if not self.catalogue.trained(name).trains_on_dev)
+        return [f"results/reports/{dataset}/models/{name}" for name in calibrated]
 
     def moderation_report(self, dataset: str) -> list[str]:
         return [f"results/reports/{dataset}/moderation"] if MODERATOR in self.config.beyond else []
