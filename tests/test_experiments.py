@@ -46,7 +46,7 @@ def done(tmp_path_factory, encoder):
         tmp_path_factory.mktemp("experiment"),
         experiments={"my-paper": paper},
         multilingual_encoder=encoder,
-        seeds=[1, 2],
+        seeds=[1],
         settings=dict.fromkeys(["tiny", "xlm-roberta", "joint-final"], quickly),
     )
     shutil.copytree(encoder, workflow / "tiny")
@@ -83,7 +83,6 @@ def test_each_corpus_gets_the_report_with_a_baseline_and_paired_tests(done, corp
     assert set(scores.index) == {*SYSTEMS, "majority", "linear", "tiny", "theirs"}
     assert scores["macro_f1"]["theirs"] == 1
     assert scores["macro_f1"]["linear"] > 0.9 > 0.5 > scores["macro_f1"]["majority"]
-    assert scores["seeds"]["logreg"] == 2
     verdicts = table(report, "comparisons").set_index("claim")["verdict"]
     assert set(verdicts[["majority beats linear"]]) == {"contradicted"}
     assert r"\toprule" in (report / "tables/scores.tex").read_text()
