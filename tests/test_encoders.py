@@ -4,7 +4,6 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
-import transformers
 
 from affront import AffrontError
 from affront.training.neural.device import mixed_precision
@@ -12,6 +11,7 @@ from affront.training.neural.encoder import Encoder
 from affront.training.neural.export import check_exportable, export
 from affront.training.neural.finetuning import FineTuning
 from affront.training.neural.shortcuts import shortcuts
+from architectures import rebuilt
 
 POSTS = ["you are a fool", "thanks for the help with the garden, it looks lovely"]
 
@@ -19,20 +19,6 @@ POSTS = ["you are a fool", "thanks for the help with the garden, it looks lovely
 @pytest.fixture(params=["bert", "roberta"])
 def folder(request, encoder, tmp_path):
     return rebuilt(encoder, tmp_path, request.param)
-
-
-def rebuilt(encoder, folder, model_type):
-    """The tiny encoder's vocabulary, on four layers whose weights are large enough to matter."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 4, "num_attention_heads": 2}
-    config = transformers.AutoConfig.for_model(
-        model_type, vocab_size=len(tokenizer), intermediate_size=64, initializer_range=0.15, **sizes
-    )
-    config.pad_token_id = tokenizer.pad_token_id
-    torch.manual_seed(0)
-    transformers.AutoModel.from_config(config).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return folder
 
 
 def test_the_exported_network_agrees_with_pytorch(folder):
@@ -50,6 +36,21 @@ def test_the_exported_network_agrees_with_pytorch(folder):
 def test_an_encoder_that_cannot_be_exported_is_refused(encoder, tmp_path):
     with pytest.raises(AffrontError, match="is a distilbert"):
         check_exportable(rebuilt(encoder, tmp_path, "distilbert"))
+
+
+def test_an_encoder_asks_the_hub_for_no_kernels(encoder):
+    assert not Encoder(encoder, "mean", 64).train().body.use_kernels
+
+
+def test_a_precision_can_be_forced_and_must_be_known(encoder, monkeypatch):
+    network = Encoder(encoder, "mean", 64)
+    monkeypatch.setenv("AFFRONT_PRECISION", "fp32")
+    with torch.no_grad():
+        exact = network(network.tokenize(POSTS)).cpu().numpy()
+    assert network.infer(POSTS) == pytest.approx(exact, abs=1e-5)
+    monkeypatch.setenv("AFFRONT_PRECISION", "fp8")
+    with pytest.raises(AffrontError, match="AFFRONT_PRECISION"):
+        network.infer(POSTS)
 
 
 def test_the_shortcuts_keep_the_gradients(folder):

@@ -14,6 +14,11 @@ from affront.training.neural.gpus import claim_gpu
 log = logging.getLogger(__name__)
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+PRECISIONS = ("auto", "fp32")
+FP16_OVERFLOW = (
+    "this encoder overflows in fp16, and the GPU has no bf16: "
+    "set the environment variable AFFRONT_PRECISION to fp32"
+)
 
 
 @cache
@@ -23,8 +28,8 @@ def best_device() -> torch.device:
     if wanted not in DEVICES:
         raise unknown("value for AFFRONT_DEVICE:", wanted, DEVICES)
     if wanted in ("auto", "cuda") and (cards := usable_cards()):
-        torch.cuda.set_device(claim_gpu(cards))
-        return torch.device("cuda")
+        torch.cuda.set_device(card := claim_gpu(cards))
+        return torch.device("cuda", card)  # set_device holds for this thread only
     if wanted in ("auto", "mps") and torch.backends.mps.is_available():
         return torch.device("mps")
     if wanted not in ("auto", "cpu"):
@@ -67,5 +72,18 @@ def has_native_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(flags.get("avx512_bf16") or flags.get("amx_bf16"))
 
 
+def half_precision(device: torch.device) -> torch.dtype | None:
+    """The 16-bit type for matrix products, if the device has one and AFFRONT_PRECISION allows."""
+    wanted = os.environ.get("AFFRONT_PRECISION") or "auto"
+    if wanted not in PRECISIONS:
+        raise unknown("value for AFFRONT_PRECISION:", wanted, PRECISIONS)
+    if wanted == "fp32":
+        return None
+    if has_native_bf16(device):
+        return torch.bfloat16
+    return torch.float16 if device.type == "cuda" else None
+
+
 def mixed_precision(device: torch.device, enabled: bool = True) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled and has_native_bf16(device))
+    half = half_precision(device)
+    return torch.autocast(device.type, half or torch.bfloat16, enabled and half is not None)

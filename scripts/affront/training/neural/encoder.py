@@ -14,7 +14,12 @@ from torch.utils.hooks import RemovableHandle
 
 from affront.errors import AffrontError
 from affront.files import read_json, write_json
-from affront.training.neural.device import best_device, mixed_precision
+from affront.training.neural.device import (
+    FP16_OVERFLOW,
+    best_device,
+    half_precision,
+    mixed_precision,
+)
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -23,6 +28,9 @@ log = logging.getLogger(__name__)
 
 BERT_LAYOUT = ("bert", "roberta", "xlm-roberta")  # model types whose parts have the same names
 NO_CODE: dict[str, Any] = {"trust_remote_code": False}  # a folder's config can name code to run
+# On a GPU, transformers would otherwise fetch unpinned kernels from the Hub, and run them.
+NO_HUB_KERNELS: dict[str, Any] = {"use_kernels": False}
+ONLY_IDS: dict[str, Any] = {"return_attention_mask": False, "return_token_type_ids": False}
 LENGTH_STEP = 4
 TOKENIZED_TOGETHER = 2000  # beside its ids, the tokenizer holds several times as much for each text
 TOKENS_PER_BATCH = {"cpu": 384, "mps": 2048, "cuda": 8192}
@@ -66,14 +74,19 @@ class Encoder(torch.nn.Module):
         if layers:
             config.num_hidden_layers = min(layers, config.num_hidden_layers)
         self.body = transformers.AutoModel.from_pretrained(
-            folder, config=config, dtype=torch.float32, attn_implementation=attention, **NO_CODE
+            folder,
+            config=config,
+            dtype=torch.float32,
+            attn_implementation=attention,
+            **NO_CODE,
+            **NO_HUB_KERNELS,
         )
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         posts = []
         for start in range(0, len(texts), TOKENIZED_TOGETHER):
             some = list(texts[start : start + TOKENIZED_TOGETHER])
-            encoded = self.tokenizer(some, truncation=True, max_length=self.max_length)
+            encoded = self.tokenizer(some, truncation=True, max_length=self.max_length, **ONLY_IDS)
             posts += [ids or [self.tokenizer.unk_token_id] for ids in encoded["input_ids"]]
         return posts
 
@@ -120,15 +133,20 @@ class Encoder(torch.nn.Module):
             rows_by_width[min(rounded_up, self.max_length)].append(row)
         shape = len(posts), self.outputs or self.body.config.hidden_size
         results, done = torch.empty(shape, device=self.device), 0
+        # A batch with no padding at all would get another attention kernel on a GPU.
+        short_row = [] if self.device.type == "cpu" else [[self.tokenizer.pad_token_id or 0]]
         with torch.no_grad(), mixed_precision(self.device):
             for width, rows in rows_by_width.items():
                 log.info(f"{done:,} of {len(posts):,} texts done")
                 done += len(rows)
-                height = max(1, TOKENS_PER_BATCH[self.device.type] // width)
+                height = max(1, TOKENS_PER_BATCH[self.device.type] // width - len(short_row))
                 for start in range(0, len(rows), height):
                     batch = rows[start : start + height]
                     filled = batch + batch[:1] * (height - len(batch))
-                    results[batch] = self([posts[row] for row in filled], width)[: len(batch)]
+                    outputs = self([posts[row] for row in filled] + short_row, width)
+                    results[batch] = outputs[: len(batch)]
+        if half_precision(self.device) == torch.float16 and not results.isfinite().all():
+            raise AffrontError(FP16_OVERFLOW)
         return results.cpu().numpy()
 
     def save(self, folder: Path) -> None:

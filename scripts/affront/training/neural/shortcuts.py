@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from affront.training.neural.device import has_native_bf16
+import torch
+
+from affront.training.neural.device import half_precision
 from affront.training.neural.encoder import BERT_LAYOUT, Encoder
 
 
@@ -11,7 +13,8 @@ from affront.training.neural.encoder import BERT_LAYOUT, Encoder
 def shortcuts(encoder: Encoder) -> Iterator[None]:
     body = encoder.body
     with ExitStack() as hooks:
-        on_cpu_in_bf16 = encoder.device.type == "cpu" and has_native_bf16(encoder.device)
+        in_bf16 = half_precision(encoder.device) == torch.bfloat16
+        on_cpu_in_bf16 = encoder.device.type == "cpu" and in_bf16
         if on_cpu_in_bf16 and body.config.model_type in (*BERT_LAYOUT, "mpnet"):
             # Autocast alone keeps the residual stream in fp32, and casts it for every product.
             hooks.enter_context(

@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 import torch
 
+from affront.errors import AffrontError
 from affront.files import atomic
+from affront.training.neural.device import FP16_OVERFLOW, half_precision
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +54,10 @@ class Trainer:
         self.network, self.optimiser, self.schedule = network, optimiser, schedule
         self.seed, self.checkpoint = seed, checkpoint
         self.peak_rates = [group["lr"] for group in optimiser.param_groups]
+        # Small gradients vanish in fp16 unless the loss is scaled up. Otherwise this does nothing.
+        device = next(network.parameters()).device
+        in_fp16 = half_precision(device) == torch.float16
+        self.scaler = torch.amp.GradScaler(device.type, enabled=in_fp16)
         self.step = 0
         self.notes: dict[str, Any] = {}  # whatever else the caller needs after a kill
         self.saved_at = time.monotonic()
@@ -69,11 +75,13 @@ class Trainer:
         for done, rows in enumerate(remaining, 1):
             torch.manual_seed(self.seed << 32 | self.step)
             value = loss(rows)
-            value.backward()
+            self.scaler.scale(value).backward()
             self.update()
             posts += len(rows)
             now = time.monotonic()
             if now - reported > REPORT_SECONDS or done == len(remaining):
+                if self.scaler.get_scale() < 1:  # it is halved at each step that overflows
+                    raise AffrontError(FP16_OVERFLOW)
                 reported = now
                 left = timedelta(seconds=round((now - started) / done * (len(remaining) - done)))
                 log.info(
@@ -87,14 +95,17 @@ class Trainer:
     def update(self) -> None:
         for group, peak in zip(self.optimiser.param_groups, self.peak_rates, strict=True):
             group["lr"] = peak * self.schedule(self.step)
+        self.scaler.unscale_(self.optimiser)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
-        self.optimiser.step()
+        self.scaler.step(self.optimiser)
+        self.scaler.update()
         self.optimiser.zero_grad()
         self.step += 1
 
     def save(self) -> None:
         if self.checkpoint:
-            state = self.step, self.notes, self.network.state_dict(), self.optimiser.state_dict()
+            notes = self.notes | {"scaler": self.scaler.state_dict()}
+            state = self.step, notes, self.network.state_dict(), self.optimiser.state_dict()
             with atomic(self.checkpoint) as draft, draft.open("wb") as file:
                 try:
                     torch.save(state, file)
@@ -109,6 +120,8 @@ class Trainer:
         self.step, self.notes, weights, moments = torch.load(checkpoint, "cpu", weights_only=True)
         self.network.load_state_dict(weights)
         self.optimiser.load_state_dict(moments)
+        if scaler := self.notes.pop("scaler", None):
+            self.scaler.load_state_dict(scaler)
         log.info(f"resuming at step {self.step}")
 
 

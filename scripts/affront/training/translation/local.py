@@ -8,6 +8,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from affront.files import files_in, fingerprint, sha256
 from affront.training.neural.device import best_device
+from affront.training.neural.encoder import NO_HUB_KERNELS
 from affront.training.translation.round_trip import TooLong, Untranslated
 
 LANGUAGES = {"en": "English", "ru": "Russian", "ar": "Arabic", "zh-TW": "Chinese"}
@@ -21,7 +22,8 @@ class LocalTranslator:
 
     def __init__(self, source: str, target: str, folder: Path, prompt: str) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.model = AutoModelForSeq2SeqLM.from_pretrained(folder).to(best_device())
+        self.model = AutoModelForSeq2SeqLM.from_pretrained(folder, **NO_HUB_KERNELS)
+        self.model.to(best_device())
         self.prompt = prompt.format(source=LANGUAGES[source], target=LANGUAGES[target])
         if not prompt and TARGET_TOKENS[target] in self.tokenizer.get_vocab():
             self.prompt = f"{TARGET_TOKENS[target]} "
