@@ -1,6 +1,5 @@
 """Times affront and its peers in turn. To run only some rows: make bench ROWS="linear gru"."""
 
-import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -13,14 +12,15 @@ import pandas as pd
 from affront import workflow
 from affront.provenance import provenance, usable_cores
 from affront.report.tables import write_tsv
+from affront.workflow.machine import nvidia_cards
+from benchmarks.gpu import gpu_scoring, gpu_training
 from benchmarks.posts import write_posts
 from benchmarks.replay import replay_other_ideas, replay_unseen
 from benchmarks.reviewing import review_import, review_speed
 from benchmarks.serving import overload, serving, serving_memory
 from benchmarks.stages import labelled_posts
-from benchmarks.timing import Contender, process, race
+from benchmarks.timing import ROUNDS, Contender, process, race
 
-ROUNDS = int(os.environ.get("ROUNDS", 3))
 OUT = Path("results/benchmarks.tsv")
 OURS = "--snakefile", workflow.FOLDER / "Snakefile"
 PEER_SAMPLE = 320  # toxic-bert would take half an hour over a whole file
@@ -198,14 +198,18 @@ ALL = (
     crowding,
     own_labels,
 )
-BENCHMARKS: dict[str, Callable[[Path], Rows]] = {row.__name__: row for row in ALL}
+ON_GPU = gpu_training, gpu_scoring
+BENCHMARKS: dict[str, Callable[[Path], Rows]] = {row.__name__: row for row in (*ALL, *ON_GPU)}
 
 
 def main(names: list[str]) -> None:
     facts = provenance()
     hardware = {"hardware": f"{facts['threads']} × {facts['processor']}", "commit": facts["commit"]}
     rows: Rows = []
-    for name in names or BENCHMARKS:
+    left_out = [] if nvidia_cards() else [row.__name__ for row in ON_GPU]
+    if impossible := [name for name in names if name in left_out]:
+        raise SystemExit(f"error: there is no NVIDIA GPU for {', '.join(impossible)}")
+    for name in names or [name for name in BENCHMARKS if name not in left_out]:
         with TemporaryDirectory() as folder:
             rows += BENCHMARKS[name](Path(folder))
         write_tsv(pd.DataFrame(rows).assign(**hardware), OUT)

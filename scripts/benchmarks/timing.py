@@ -12,6 +12,8 @@ from typing import Any
 
 from affront.provenance import peak_megabytes
 
+ROUNDS = int(os.environ.get("ROUNDS", 3))
+
 
 @dataclass
 class Measure:
