@@ -34,8 +34,8 @@ experiments:
   offenseval2020:
     corpora: [offenseval2020-ar, offenseval2020-da, offenseval2020-el, offenseval2020-tr]
     systems:
-      [svm, logreg, forest, tree, mlp, utfpr-scratch, utfpr-frozen, compact, xlm-roberta,
-       xlm-roberta-with-compact]
+      [svm, logreg, forest, tree, mlp, utfpr-scratch, utfpr-frozen, compact, multilingual,
+       multilingual-average]
 
 settings: {} # such as {svm: {pooling: mean}, bert: {epochs: 2}}
 own_systems: {} # such as {distilbert: {encoder: distilbert/distilbert-base-uncased, compare_with: bert}}

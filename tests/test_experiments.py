@@ -26,7 +26,7 @@ from tiny import ROOT
 DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 FORUM = {"file": "forum.csv", "text": "comment", "label": "verdict", "id": "key", "split": "part"}
 CHAT = {"file": "chat.csv", "text": "comment", "label": "abuse"}
-AVERAGE = "xlm-roberta-with-compact"
+AVERAGE = "multilingual-average"
 SYSTEMS = ["logreg", "compact", "joint-final", AVERAGE]
 
 
@@ -47,7 +47,7 @@ def done(tmp_path_factory, encoder):
         experiments={"my-paper": paper},
         multilingual_encoder=encoder,
         seeds=[1],
-        settings=dict.fromkeys(["tiny", "xlm-roberta", "joint-final"], quickly),
+        settings=dict.fromkeys(["tiny", "multilingual", "joint-final"], quickly),
     )
     shutil.copytree(encoder, workflow / "tiny")
     forum = posts(200).assign(

@@ -2,14 +2,7 @@
 
 from dataclasses import replace
 
-from affront.corpora.assets import (
-    MINILM,
-    MINILM_12,
-    MULTILINGUAL_MINILM,
-    ROBERTA,
-    TOXIC_BERT,
-    XLM_ROBERTA,
-)
+from affront.corpora.assets import MINILM, MINILM_12, MULTILINGUAL_MINILM, ROBERTA, TOXIC_BERT
 from affront.corpora.olid import OFFENCE, TASKS
 from affront.errors import unknown
 from affront.evaluation.entries import CurvePoint
@@ -105,16 +98,16 @@ OURS: dict[str, System] = {
 }
 
 MULTILINGUAL: dict[str, System] = {
-    "xlm-roberta": changed(
+    "multilingual": changed(
         ALL_TASKS,
         {
-            "encoders": [XLM_ROBERTA],
+            "encoders": [MULTILINGUAL_MINILM],
             "epochs": 3,
-            "learning_rate": 8e-5,
+            "learning_rate": 1.6e-4,
             "layer_decay": 0.9,
             "frozen_share": 0.5,
             "batch_size": 32,
-            "max_steps": 660,  # some 21,000 posts, or ten minutes on two cores
+            "max_steps": 900,  # some 29,000 posts, or ten minutes on two cores
             "noise": 0.0,
             "lessons": False,
         },
@@ -122,10 +115,10 @@ MULTILINGUAL: dict[str, System] = {
         seeds="finetune_seeds",
         cost="finetune",
     ),
-    "xlm-roberta-with-compact": Combined(
+    "multilingual-average": Combined(
         tasks=(OFFENCE.name,),
         model="average",
-        members=("xlm-roberta", "compact"),
+        members=("multilingual", "compact"),
         settings={"weights": [0.5, 0.5], "threshold": 0.4},
     ),
 }
