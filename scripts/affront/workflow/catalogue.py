@@ -118,8 +118,8 @@ MULTILINGUAL: dict[str, System] = {
     "multilingual-average": Combined(
         tasks=(OFFENCE.name,),
         model="average",
-        members=("multilingual", "compact"),
-        settings={"weights": [0.5, 0.5], "threshold": 0.4},
+        members=("multilingual", "compact", "utfpr-scratch"),
+        settings={"weights": [0.4, 0.4, 0.2], "threshold": 0.45},  # chosen on OffensEval 2020's dev
     ),
 }
 
