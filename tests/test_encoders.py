@@ -1,11 +1,11 @@
 """What is done to an encoder for speed leaves its results as they were."""
 
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 
 from affront import AffrontError
+from affront.models.compact import open_session
 from affront.training.neural.device import mixed_precision
 from affront.training.neural.encoder import Encoder
 from affront.training.neural.export import check_exportable, export
@@ -24,7 +24,7 @@ def folder(request, encoder, tmp_path):
 def test_the_exported_network_agrees_with_pytorch(folder):
     network = Encoder(folder, "early", 64, outputs=3, layers=3)
     assert len(network.body.encoder.layer) == 3
-    session = onnxruntime.InferenceSession(export(network))
+    session = open_session(export(network))
     for ids in network.tokenize(POSTS):
         logits, pooled = session.run(["logits", "pooled"], {"ids": np.array([ids])})
         with torch.no_grad():

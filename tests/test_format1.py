@@ -24,7 +24,8 @@ def models(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_a_folder_gives_its_old_results(models, name):
+def test_a_folder_gives_its_old_results(models, name, monkeypatch):
+    monkeypatch.setenv("AFFRONT_PRECISION", "fp32")  # the one precision that every processor has
     if name == "a-profanity-check":
         pytest.importorskip("profanity_check", reason="this peer is not a dependency")
     options = {"trust": "spy:Spy"} if name == "a-spy" else {}

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from affront import AffrontError
 from affront.corpora.olid import OFFENCE, OLID, TARGET
 from affront.models import fitted
-from affront.models.base import Examples, Job
+from affront.models.base import Examples, Job, Predictions
 from affront.models.building import build
 from affront.models.folder import open_model, seal
 from affront.models.manifest import Manifest, Recipe
@@ -145,6 +145,7 @@ def test_the_arrays_predict_as_scikit_learn_does(name, classes):
 def test_votes(tmp_path):
     seal(tmp_path, manifest_of(Recipe("shallow"), (replace(TARGET, labels=("GRP", "IND")),)))
     ballots = [["IND", "GRP", "IND"], ["IND", "GRP", "GRP"], ["GRP", "OTH", "GRP"]]
+    ballots = [Predictions(np.array(labels)) for labels in ballots]
     two_vote, majority = (
         build(Recipe("vote", settings={"rule": rule}), [TARGET])
         for rule in ("two-vote", "majority")

@@ -3,7 +3,8 @@
     git clone . /tmp/old && git -C /tmp/old checkout 4022adf
     python tests/format1/make.py /tmp/old
 
-It needs that commit's pinned libraries, and alt-profanity-check. The posts are model-written.
+It needs that commit's pinned libraries, alt-profanity-check, and a processor without bf16, so that
+the results are in fp32. The posts are model-written.
 """
 
 import json

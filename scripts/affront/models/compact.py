@@ -17,6 +17,16 @@ POSTS_PER_TASK = 32
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes five times as long as the two apart
 
 
+def open_session(network: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    if "vnni" not in cpu_fact("flags"):  # the fast 8-bit products would overflow
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(
+        network, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
+    )
+
+
 class Compact(PassageClassifier):
     concurrency = 2  # its network uses every core; a second batch is normalised meanwhile
     has_vectors = True
@@ -25,13 +35,7 @@ class Compact(PassageClassifier):
         self.tokenizer = tokenizer
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_LENGTH)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        if "vnni" not in cpu_fact("flags"):  # the fast 8-bit products would overflow
-            options.add_session_config_entry("session.x64quantprecision", "1")
-        self.session = onnxruntime.InferenceSession(
-            network, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
-        )
+        self.session = open_session(network)
 
     def run(self, passages: Words, outputs: list[str]) -> np.ndarray:
         """Each passage runs alone, since the 8-bit scales come from the whole input of a run."""
