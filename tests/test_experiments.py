@@ -256,3 +256,16 @@ def test_olid_and_corpora_for_testing_can_join_an_experiment(tmp_path):
 def test_an_experiment_cannot_have_the_name_of_a_rule(tmp_path):
     output = Workflow(tmp_path, experiments={"quick": {"corpora": "edos"}}).run(ok=False)
     assert output.splitlines()[-1] == "error: experiments: the name 'quick' is taken by a rule"
+
+
+def test_the_page_on_offenseval_2020_gives_the_published_scores():
+    published = ROOT / "results/published/experiment-offenseval2020"
+    scores = table(published, "results_test").set_index("system")
+    chosen = table(published, "chosen").set_index("corpus")["system"]
+    page = (ROOT / "docs/offenseval2020.md").read_text()
+    for system, row in scores.drop("2020 winner").iterrows():
+        cells = [
+            ("**{}**" if best == system else "{}").format(f"{row[corpus]:.3f}"[1:])
+            for corpus, best in chosen.items()
+        ]
+        assert f"| `{system}` | {' | '.join(cells)} |" in page
