@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from affront.report.latex import escape
 from affront.report.styles import CORPUS, MODERATION, best_cells
 from affront.report.tables import read_tables, write_tables
+from affront.workflow.steps import report_experiment
 from browser import opened
 from reporting import experiment, page_of, tabulated
 from running import need
@@ -186,3 +187,11 @@ def test_olid_in_an_experiment_keeps_its_own_report_and_winner(folder, tmp_path)
         ("2020 winner", DANISH): 0.812,
     }
     assert list(tables["comparisons"].query("corpus == 'olid'")["claim"]) == ["steady beats weak"]
+
+
+def test_an_experiment_links_to_each_report_wherever_it_lies(folder, tmp_path):
+    """Once published, OLID's report is in the folder that holds the others."""
+    shutil.copytree(folder / DANISH, tmp_path, dirs_exist_ok=True)
+    out = [tmp_path / "experiment" / name for name in ("summary.tsv", "tables", "figures", "page")]
+    report_experiment.main("trial", ["steady"], [DANISH], [DANISH], [tmp_path / "tables"], *out)
+    assert 'href="../report.html"' in out[-1].read_text()

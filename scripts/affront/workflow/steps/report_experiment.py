@@ -1,5 +1,6 @@
 """Put an experiment's systems and corpora side by side, from each corpus's tables."""
 
+from os.path import relpath
 from pathlib import Path
 
 from affront.errors import AffrontError
@@ -33,7 +34,11 @@ def main(
     save_figures(draw_all(shown), out_figures)
     titles = {corpus: own["corpus"]["title"].item() for corpus, own in reports.items()}
     test_only = [corpus for corpus in tested_on if corpus not in corpora]
-    facts = {"name": name, "titles": titles, "test_only": test_only}
+    folders = {  # OLID's published report lies one level above the others
+        corpus: relpath(folder.parent, out_page.parent)
+        for corpus, folder in zip(corpora, tables, strict=True)
+    }
+    facts = {"name": name, "titles": titles, "folders": folders, "test_only": test_only}
     write_text(out_page, render("experiment.html", shown, read_images(out_figures), **facts))
 
 
