@@ -23,9 +23,8 @@ class Calibrated(PassageClassifier, Model):
     """The training half of joint, compact and linear."""
 
     f1_tolerance = 0.0  # the macro-F1 on dev that it may give up to catch more positive posts
-    multiples: Mapping[
-        str, float
-    ] = {}  # by head: its logit adjustment, where there is no dev split
+    # By head: its logit adjustment, where there is no dev split.
+    multiples: Mapping[str, float] = {}
 
     @abstractmethod
     def learn(self, examples: Examples, job: Job) -> None: ...
@@ -35,8 +34,9 @@ class Calibrated(PassageClassifier, Model):
         width = sum(self.class_counts)
         self.scale, self.bias, self.adjustment = np.ones(width), np.zeros(width), np.zeros(width)
         for head, columns in zip(self.heads, self.columns, strict=True):
-            targets = one_hot(examples.by_head[head.name], head.labels)
-            self.adjustment[columns] = self.multiples.get(head.name, 0) * rarity(targets)
+            if multiple := self.multiples.get(head.name):
+                targets = one_hot(examples.by_head[head.name], head.labels)
+                self.adjustment[columns] = multiple * rarity(targets)
         if job.validation:
             self.calibrate_on(job.validation)
         if job.validation or self.multiples:
