@@ -83,8 +83,11 @@ def test_each_corpus_gets_the_report_with_a_baseline_and_paired_tests(done, corp
     assert set(scores.index) == {*SYSTEMS, "majority", "linear", "tiny", "theirs"}
     assert scores["macro_f1"]["theirs"] == 1
     assert scores["macro_f1"]["linear"] > 0.9 > 0.5 > scores["macro_f1"]["majority"]
-    verdicts = table(report, "comparisons").set_index("claim")["verdict"]
-    assert set(verdicts[["majority beats linear"]]) == {"contradicted"}
+    on_dev, on_test = (
+        table(report, "comparisons").query("claim == 'majority beats linear'").itertuples()
+    )
+    assert on_test.verdict == "contradicted"
+    assert on_dev.high < 0  # some twenty posts are too few for a verdict after Holm's correction
     assert r"\toprule" in (report / "tables/scores.tex").read_text()
 
 
