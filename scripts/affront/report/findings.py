@@ -44,6 +44,8 @@ def with_interval(estimate: Estimate, form: str = ".3f") -> str:
     if math.isnan(estimate.value):
         return "none"
     low, high = estimate.interval
+    # Outwards, so that the stated interval holds all of the computed one.
+    low, high = np.floor(round(low * 1000, 6)) / 1000, np.ceil(round(high * 1000, 6)) / 1000
     return f"{estimate.value:{form}} ({low:{form}} to {high:{form}})"
 
 
