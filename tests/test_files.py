@@ -9,6 +9,7 @@ from affront import AffrontError
 from affront.files import atomic, draft_prefix, write_text
 
 WRITER = """
+import select
 import sys
 from pathlib import Path
 from affront.files import atomic
@@ -16,7 +17,9 @@ from affront.files import atomic
 with atomic(Path(sys.argv[1])) as draft:
     draft.write_text("theirs")
     print(flush=True)
-    sys.stdin.read()
+    # In short waits: Python misses a signal that comes just before a blocking read.
+    while not select.select([sys.stdin], [], [], 0.05)[0]:
+        pass
 """
 
 
