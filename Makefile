@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -6,9 +6,10 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 install: .venv/installed
 
-.venv/installed: envs/requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/installed: envs/requirements.txt pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --requirement envs/requirements.txt
+	sh envs/install-gensim.sh
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
@@ -27,7 +28,7 @@ test-data: install
 
 # Google's client for Node.js, for a test of `affront serve`.
 test-clients: install
-	npm install --silent --prefix .venv --no-save --ignore-scripts googleapis@171.4.0
+	npm install --silent --prefix .venv --no-save --ignore-scripts googleapis@191.0.0
 
 lint: install
 	$(BIN)/ruff check

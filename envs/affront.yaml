@@ -2,11 +2,8 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - pytorch-cpu=2.13.0
-  - transformers>=5,<6
+  - python=3.14
   - anyascii
-  - backports.zstd
   - charset-normalizer
   - emoji
   - filelock
@@ -14,20 +11,22 @@ dependencies:
   - gensim>=4.4
   - jinja2
   - matplotlib-base>=3.10
-  - msgspec
-  - onnxruntime
   - openpyxl
   - pandas>=3
   - pyarrow
   - pydantic>=2.12
   - pyyaml
   - requests
-  - scikit-learn>=1.8
-  - sentencepiece
   - tenacity
   - threadpoolctl
   - pip
   - pip:
-      - deep-translator==1.11.4
-      - wordfreq==3.1.1
-      - onnx # conda-forge's needs another protobuf than its PyTorch does
+      - deep-translator>=1.11.4
+      - msgspec>=0.19
+      - onnx>=1.20
+      - onnxruntime>=1.25
+      - scikit-learn>=1.10
+      - sentencepiece>=0.2
+      - torch>=2.13
+      - transformers>=5,<6
+      - wordfreq>=3.1,<4

@@ -104,10 +104,9 @@ def test_an_install_from_git_with_windows_line_ends(tmp_path, monkeypatch):
     assert ",OFF," in install.shell(SCORE)
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.13"])
-@pytest.mark.parametrize("platform", ["win_amd64", "macosx_13_0_x86_64"])
-def test_its_dependencies_have_wheels_for_windows_and_intel_macs(wheel, tmp_path, platform, python):
+@pytest.mark.parametrize("platform", ["win_amd64", "macosx_14_0_arm64"])
+def test_its_dependencies_have_wheels_for_windows_and_macs(wheel, tmp_path, platform):
     command = [sys.executable, "-m", "pip", "install", "--dry-run", "--ignore-installed", "--quiet"]
-    target = ["--platform", platform, "--python-version", python, "--target", tmp_path]
+    target = ["--platform", platform, "--target", tmp_path]
     done = subprocess.run([*command, "--only-binary=:all:", *target, wheel], capture_output=True)
     assert done.returncode == 0, done.stderr.decode()

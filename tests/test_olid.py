@@ -1,7 +1,9 @@
 """Real runs on OLID, and what is published of them."""
 
+import json
 import re
 import shutil
+from importlib.metadata import version
 
 import pandas as pd
 import pytest
@@ -14,8 +16,13 @@ from running import Workflow
 from tiny import ROOT
 
 PUBLISHED = ROOT / "results/published"
-# Another kind of processor rounds the word vectors otherwise, and a tree then takes another path.
-ROUNDS_AS_PUBLISHED = "AMD" in cpu_fact("model name") and "avx512_bf16" in cpu_fact("flags")
+(PUBLISHED_SVM, *_) = json.loads((PUBLISHED / "manifests/a.svm.json").read_text())["manifests"]
+# Another processor or library rounds the word vectors otherwise, so a tree takes another path.
+ROUNDS_AS_PUBLISHED = (
+    "AMD" in cpu_fact("model name")
+    and "avx512_bf16" in cpu_fact("flags")
+    and all(version(name) == PUBLISHED_SVM["versions"][name] for name in ("numpy", "scikit-learn"))
+)
 
 
 def summary(folder):

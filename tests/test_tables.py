@@ -3,6 +3,7 @@ import csv
 import gzip
 import json
 import lzma
+from compression import zstd
 from datetime import datetime
 from decimal import Decimal
 
@@ -18,7 +19,6 @@ from hypothesis import strategies as st
 
 from affront import AffrontError
 from affront.tables.reading import Hints, open_table
-from affront.tables.source import zstd
 from affront.tables.table import as_text
 from affront.tables.writing import Writer
 from saving import CASES, as_csv, posts_in, read, saved
@@ -385,7 +385,7 @@ def test_missing_values_of_every_library_are_null():
         float("nan"),
         pd.NA,
         pd.NaT,
-        np.datetime64("NaT"),
+        np.datetime64("NaT", "s"),
         pa.scalar(None, pa.string()),
     ]
     assert as_text([*missing, pa.scalar("a")]).to_pylist() == [*[None] * len(missing), "a"]

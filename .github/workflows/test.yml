@@ -12,14 +12,11 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: envs/requirements.txt
       - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends texlive-latex-recommended
@@ -32,7 +29,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [windows-latest, macos-latest, macos-15-intel]
+        system: [windows-latest, macos-latest]
     defaults:
       run:
         shell: bash
@@ -40,6 +37,6 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - run: pip install ./envs/lite
       - run: affront score --post "You stupid idiot" | grep ,OFF,

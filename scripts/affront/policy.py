@@ -76,13 +76,13 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         path = Path(path).expanduser()
         try:
             document = tomlkit.parse(path.read_text("utf-8-sig"))
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             document = tomlkit.document()
         update(document, asdict(self) | {key: list(getattr(self, key)) for key in LISTS})
         with atomic(path) as draft:
             draft.write_text(tomlkit.dumps(document), "utf-8")
 
-    def terms(self) -> "Terms | None":
+    def terms(self) -> Terms | None:
         return compiled(self.allow, self.block) if self.allow or self.block else None
 
     def mentions(self, posts: pa.Array) -> np.ndarray:
@@ -95,7 +95,7 @@ class Policy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 @lru_cache(4)
-def compiled(allow: tuple[str, ...], block: tuple[str, ...]) -> "Terms":
+def compiled(allow: tuple[str, ...], block: tuple[str, ...]) -> Terms:
     from affront.text.terms import Terms
 
     return Terms(allow, block)

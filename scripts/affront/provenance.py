@@ -30,7 +30,7 @@ def commit() -> str:
         git("ls-files", "--error-unmatch", __file__)  # an install may lie inside another repository
         edited = git("status", "--porcelain", "--untracked-files=no", "--", ".")
         return git("rev-parse", "--short=10", "HEAD") + ("+edits" if edited else "")
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         found = next(iter(metadata.distributions(name="affront")), None)
         return f"affront {found.version}" if found else "unknown"
 
@@ -46,7 +46,7 @@ def job_threads() -> int:
     return int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or usable_cores())
 
 
-def peak_megabytes(usage: "struct_rusage") -> float:
+def peak_megabytes(usage: struct_rusage) -> float:
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 

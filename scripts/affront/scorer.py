@@ -111,7 +111,7 @@ class Scorer:
         if self.__getstate__()[1] != state[1]:
             raise AffrontError(f"the model {state[0]['model']} has changed since it was pickled")
 
-    def predict(self, texts: str | Iterable[Any] | None, explain: bool = False) -> "pd.DataFrame":
+    def predict(self, texts: str | Iterable[Any] | None, explain: bool = False) -> pd.DataFrame:
         """One row for each text: `label`, `score`, `status`, and the model's other columns.
 
         `explain` adds `passage`: the part of each flagged post that scores highest by itself.

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain, count, groupby, islice
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -17,9 +16,6 @@ from affront.scorer import Scorer
 from affront.tables.columns import PREFIX
 from affront.tables.table import Batch, Table, as_text, concatenated, name_key
 from affront.tables.writing import Writer
-
-T = TypeVar("T")
-Done = TypeVar("Done")
 
 BULK_BYTES = 12_000_000  # the larger a batch, the more often its words repeat
 CELL_BYTES = 20  # a guess for every cell, so that a wide table makes shorter batches
@@ -186,7 +182,9 @@ def merged(batches: Iterator[Batch], text: int) -> Iterator[Batch]:
         yield concatenated(group)
 
 
-def in_parallel(work: Callable[[T], Done], batches: Iterable[T], workers: int) -> Iterator[Done]:
+def in_parallel[T, Done](
+    work: Callable[[T], Done], batches: Iterable[T], workers: int
+) -> Iterator[Done]:
     """In order, and never reading far ahead."""
     with ThreadPoolExecutor(workers) as executor:
         running: deque[Future[Done]] = deque()

@@ -51,7 +51,7 @@ class Client:
             writer.write(next(self.requests))
             head = (await reader.readuntil(b"\r\n\r\n")).lower()
             await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
-        except (OSError, asyncio.IncompleteReadError):
+        except OSError, asyncio.IncompleteReadError:
             self.tally.statuses[0] += 1
             return
         self.idle.append((reader, writer))

@@ -30,7 +30,7 @@ class Entrant:
     known: np.ndarray
     has_gold_labels: bool = False  # if not, all that counts is whether it flags a post
 
-    def among(self, rows: np.ndarray) -> "Entrant":
+    def among(self, rows: np.ndarray) -> Entrant:
         return replace(self, predicted=self.predicted.take(rows), known=self.known[rows])
 
 

@@ -48,7 +48,7 @@ class Trials:
         find_class(recipe.model)  # a lacking library is named before anything is trained
         if recipe.view == "vectors":
             with complete_install(run.system):
-                import gensim  # noqa: F401
+                import transformers  # noqa: F401
         for member in self.plan.parent_runs(run) if recipe.members else ():
             self.add(member)
         self.recipes[run] = recipe

@@ -129,7 +129,7 @@ def review(
             show(opened, listener, key, browser)
 
 
-def listen(host: str, port: int | None) -> "Listener":
+def listen(host: str, port: int | None) -> Listener:
     from affront.http.listener import Listener
 
     try:
@@ -141,8 +141,8 @@ def listen(host: str, port: int | None) -> "Listener":
 
 
 def with_files(
-    folder: Path, files: list[Path], options: "Options", model: str | None, trust: list[str]
-) -> "Project":
+    folder: Path, files: list[Path], options: Options, model: str | None, trust: list[str]
+) -> Project:
     from affront.review.importing import add_files
     from affront.review.project import Project, is_free
 
@@ -163,7 +163,7 @@ def with_files(
     return project
 
 
-def show(project: "Project", listener: "Listener", key: str | None, browser: bool) -> None:
+def show(project: Project, listener: Listener, key: str | None, browser: bool) -> None:
     import webbrowser
     from threading import Thread
 

@@ -21,7 +21,7 @@ class Corpus:
     domain: str
     source: Source  # assets.tsv has each file's URLs and terms
     # From the files to `split`, `id`, `text` and the publisher's labels.
-    reader: Callable[..., "pd.DataFrame"]
+    reader: Callable[..., pd.DataFrame]
     splits: tuple[str, ...]
     meanings: Meanings = field(default_factory=dict)  # for its own heads, the main task first
     implies: Meanings = field(default_factory=dict)  # for the heads that corpora share
@@ -42,18 +42,18 @@ class Corpus:
         """One that is kept for testing, or whose terms bar a model's use, has no training split."""
         return "train" in self.splits
 
-    def read(self, files: Sequence[Path]) -> "pd.DataFrame":
+    def read(self, files: Sequence[Path]) -> pd.DataFrame:
         """The posts, with a label column for each of its own heads in place of the publisher's."""
         return self.labelled(files, self.meanings)
 
-    def read_for_moderation(self, files: Sequence[Path]) -> "pd.DataFrame":
+    def read_for_moderation(self, files: Sequence[Path]) -> pd.DataFrame:
         """Also `language`, and a column for every shared head, which is null where unknown."""
         posts = self.labelled(files, known := {**self.meanings, **self.implies})
         unknown = {label_column(head.name): None for head in HEADS if head not in known}
         posts = posts.assign(language=posts.get("language", self.languages[0]), **unknown)
         return posts.astype({label_column(head.name): "str" for head in HEADS})
 
-    def labelled(self, files: Sequence[Path], meanings: Meanings) -> "pd.DataFrame":
+    def labelled(self, files: Sequence[Path], meanings: Meanings) -> pd.DataFrame:
         posts = self.reader(*files)
         for head, meaning in meanings.items():  # in turn, since one may read an earlier one's label
             posts[label_column(head.name)] = meaning.apply(posts)
@@ -71,7 +71,7 @@ def read_table(
     quoted: bool = False,
     separator: str = "\t",
     encoding_errors: str = "strict",
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Read a published file with every cell as text: a post may well say "NA"."""
     import csv
 
@@ -88,7 +88,7 @@ def read_table(
     )
 
 
-def stacked(*tables: "pd.DataFrame") -> "pd.DataFrame":
+def stacked(*tables: pd.DataFrame) -> pd.DataFrame:
     """One table, in which a post that has no id gets its number."""
     import pandas as pd
 

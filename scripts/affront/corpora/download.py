@@ -77,8 +77,10 @@ def fetch_model(model: str, revision: str | None, out: Path) -> None:
 
 
 def snapshot(model: str, revision: str | None, name: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # People set years to mean "never give up", and the hub's HTTP client overflows at 25 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     download = partial(snapshot_download, model, revision=revision)
     try:
         folder = Path(download(ignore_patterns=BULK))

@@ -16,7 +16,7 @@ WORKING_HALF, REPORTED_HALF = "hatecheck-dev", "hatecheck-test"
 COLUMNS = {"case_id": "id", "test_case": "text", "target_ident": "group"}
 
 
-def read_hatecheck(path: Path) -> "pd.DataFrame":
+def read_hatecheck(path: Path) -> pd.DataFrame:
     """All the cases of one template fall in the same half."""
     cases = read_table(path, quoted=True, separator=",")
     is_odd = cases["templ_id"].astype(int) % 2 == 1

@@ -25,7 +25,7 @@ OPENAI_FLAGS = ["S", "H", "V", "HR", "SH", "S3", "H2", "V2"]
 class AgainstUnflagged(Share):
     """A post is `no` if none of OpenAI's flags is set, whichever of them it was rated for."""
 
-    def apply(self, posts: "pd.DataFrame") -> "pd.Series":
+    def apply(self, posts: pd.DataFrame) -> pd.Series:
         labels = super().apply(posts)
         return labels.where(labels == YES).mask(posts[OPENAI_FLAGS].sum(axis=1) == 0, NO)
 

@@ -21,7 +21,7 @@ class Meaning:
     column: str
     labels: Mapping[str, str | None]
 
-    def apply(self, posts: "pd.DataFrame") -> "pd.Series":
+    def apply(self, posts: pd.DataFrame) -> pd.Series:
         values = posts[self.column]
         if strange := set(values.dropna()) - set(self.labels):
             raise AffrontError(f"the column '{self.column}' has the unknown label '{min(strange)}'")
@@ -38,7 +38,7 @@ class Share:
     def __init__(self, *columns: str, yes: str | None = YES, no: str | None = NO) -> None:
         self.columns, self.yes, self.no = list(columns), yes, no
 
-    def apply(self, posts: "pd.DataFrame") -> "pd.Series":
+    def apply(self, posts: pd.DataFrame) -> pd.Series:
         shares = posts[self.columns].replace("", None).astype(float)
         reached = shares.sum(axis=1).round(9) >= CUT_OFF  # three sixths must make a half
         is_known = reached | shares.notna().all(axis=1)

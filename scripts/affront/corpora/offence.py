@@ -22,7 +22,7 @@ def as_offence(corpus: Corpus) -> Corpus:
     assert task
     splits = SPLITS if corpus.is_trainable else ("test",)
 
-    def read(*files: Path) -> "pd.DataFrame":
+    def read(*files: Path) -> pd.DataFrame:
         posts = corpus.read(files).rename(columns={label_column(task.name): OWN_LABEL})
         posts = posts[posts[OWN_LABEL].notna()].replace({"split": {"hatecheck-test": "test"}})
         if corpus.is_trainable and "test" not in corpus.splits:

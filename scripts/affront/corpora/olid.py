@@ -21,7 +21,7 @@ TARGET = Head("c", ("GRP", "IND", "OTH"), under=Condition("b", "TIN"), column="t
 TASKS = OFFENCE.name, TYPE.name, TARGET.name
 
 
-def read_olid(training: Path, trial: Path, test: Path, *test_labels: Path) -> "pd.DataFrame":
+def read_olid(training: Path, trial: Path, test: Path, *test_labels: Path) -> pd.DataFrame:
     labelled = read_table(training, quoted=True)
     is_dev = labelled["id"].astype(int) >= FIRST_DEV_ID
     labelled["split"] = is_dev.map({True: "dev", False: "train"})

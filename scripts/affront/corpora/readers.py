@@ -29,13 +29,13 @@ class File:
     quoted: bool = True
     encoding_errors: str = "strict"
     language: str | None = None  # in a corpus that has several
-    labels: "File | None" = None  # joined on `id`, or by row where there is none
+    labels: File | None = None  # joined on `id`, or by row where there is none
 
     @property
     def paths(self) -> list[str]:
         return [self.path, *(self.labels.paths if self.labels else [])]
 
-    def read(self, found: Mapping[str, Path]) -> "pd.DataFrame":
+    def read(self, found: Mapping[str, Path]) -> pd.DataFrame:
         posts = self.table(found[self.path])
         if self.labels:
             labels = self.labels.table(found[self.labels.path])
@@ -44,7 +44,7 @@ class File:
         given = {"split": self.split, "language": self.language}
         return posts.assign(**{column: value for column, value in given.items() if value})
 
-    def table(self, path: Path) -> "pd.DataFrame":
+    def table(self, path: Path) -> pd.DataFrame:
         import pandas as pd
 
         suffixes = Path(self.member or self.path).suffixes
@@ -84,7 +84,7 @@ class Reader:
         made = {file.split for file in self.files} | set(self.set_aside)
         return tuple(split for split in SPLITS if split in made or None in made)
 
-    def __call__(self, *paths: Path) -> "pd.DataFrame":
+    def __call__(self, *paths: Path) -> pd.DataFrame:
         found = dict(zip(self.paths, paths, strict=True))
         posts = stacked(*(file.read(found) for file in self.files)).rename(columns=self.rename)
         posts["id"] = posts[self.id] if self.id else (posts.index + 1).astype(str)
@@ -101,7 +101,7 @@ class Reader:
         return posts.reset_index(drop=True)
 
 
-def one_row_for_each_text(posts: "pd.DataFrame", averaged: list[str]) -> "pd.DataFrame":
+def one_row_for_each_text(posts: pd.DataFrame, averaged: list[str]) -> pd.DataFrame:
     key = ["split", "text"]
     posts = posts.astype(dict.fromkeys(averaged, float))
     return posts.assign(**posts.groupby(key)[averaged].transform("mean")).drop_duplicates(key)

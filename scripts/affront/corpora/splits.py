@@ -20,8 +20,8 @@ def percentile(text: str) -> int:
 
 
 def set_aside(
-    posts: "pd.DataFrame", percents: Mapping[str, int], out_of: str = "train", by: str = "text"
-) -> "pd.DataFrame":
+    posts: pd.DataFrame, percents: Mapping[str, int], out_of: str = "train", by: str = "text"
+) -> pd.DataFrame:
     """Move some of one split to others, by a hash of a column, so that repeats fall together."""
     splits = [split for split, percent in percents.items() for _ in range(percent)]
     splits += [out_of] * (100 - len(splits))
@@ -29,7 +29,7 @@ def set_aside(
     return posts.assign(split=drawn.where(posts["split"] == out_of, posts["split"]))
 
 
-def without_leaks(posts: "pd.DataFrame") -> "pd.DataFrame":
+def without_leaks(posts: pd.DataFrame) -> pd.DataFrame:
     """Less the training posts that stand in another split too."""
     texts, is_training = posts["text"].map(canonical), posts["split"] == "train"
     return posts[~(is_training & texts.isin(set(texts[~is_training])))]

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_hasoc(*paths: Path) -> "pd.DataFrame":
+def read_hasoc(*paths: Path) -> pd.DataFrame:
     columns = ["text", "task_1", "task_2"]  # the demo's sample has no labels
     tables = (read_table(path, quoted=True).reindex(columns=columns) for path in paths)
     return set_aside(stacked(*tables).assign(split="train"), DEV)
 
 
-def read_tweeteval(path: Path) -> "pd.DataFrame":
+def read_tweeteval(path: Path) -> pd.DataFrame:
     import pandas as pd
 
     lines = path.read_text(encoding="utf-8").split("\n")

@@ -24,7 +24,7 @@ MASKED_WORDS = {
 EMOTION = Head("emotion", tuple(MASKED_WORDS))
 
 
-def read_wassa(test: Path, trial: Path, trial_labels: Path, *training: Path) -> "pd.DataFrame":
+def read_wassa(test: Path, trial: Path, trial_labels: Path, *training: Path) -> pd.DataFrame:
     tables = [read_table(path, ["emotion", "text"]) for path in (trial, test, *training)]
     tables[0]["emotion"] = read_table(trial_labels, ["emotion"])["emotion"]  # its own is a dummy
     posts = stacked(*tables)
@@ -33,7 +33,7 @@ def read_wassa(test: Path, trial: Path, trial_labels: Path, *training: Path) -> 
     return posts.assign(split=["train" if row % DEV_EVERY else "dev" for row in posts.index])
 
 
-def unmasked(posts: "pd.DataFrame") -> "pd.Series":
+def unmasked(posts: pd.DataFrame) -> pd.Series:
     return posts["text"].combine(
         posts[label_column(EMOTION.name)],
         lambda text, label: text.replace(MASK, MASKED_WORDS[label]),

@@ -84,12 +84,12 @@ class Estimate:
             return max(p, seeds.p_value(self.value, spread, self.deviations))
         return p
 
-    def __sub__(self, other: "Estimate | float") -> "Estimate":
+    def __sub__(self, other: Estimate | float) -> Estimate:
         if isinstance(other, Estimate):
             return weighted_sum([self, other], [1, -1])
         return Estimate(self.values - other, deviations=self.deviations)
 
-    def __neg__(self) -> "Estimate":
+    def __neg__(self) -> Estimate:
         return weighted_sum([self], [-1])
 
     def columns(self, name: str) -> dict[str, Any]:

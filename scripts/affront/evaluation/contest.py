@@ -34,7 +34,7 @@ class Contest:
     gold: np.ndarray
     predictions: dict[str, Predictions]  # by system
 
-    def among(self, rows: np.ndarray) -> "Contest":
+    def among(self, rows: np.ndarray) -> Contest:
         some = {system: found.take(rows) for system, found in self.predictions.items()}
         return Contest(self.head, self.gold[rows], some)
 

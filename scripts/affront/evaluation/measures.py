@@ -68,7 +68,10 @@ def auc(scores: np.ndarray, positive: np.ndarray, negative: np.ndarray) -> Estim
     placements = share_below(negative), 1 - share_below(positive)
     value = placements[0][positive].mean()
     of_positive, of_negative = map(
-        Estimate.share, (placement - value for placement in placements), (positive, negative)
+        Estimate.share,
+        (placement - value for placement in placements),
+        (positive, negative),
+        strict=True,
     )
     return Estimate((value + of_positive.values + of_negative.values).clip(0, 1))
 

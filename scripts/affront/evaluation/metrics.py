@@ -1,7 +1,7 @@
 """Scores from any stack of confusion matrices, which have gold down and predicted across."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 CALIBRATION_BINS = 10
 Z = 1.96
 
-Labels: TypeAlias = pd.Series | np.ndarray
+type Labels = pd.Series | np.ndarray
 
 
 def cells(gold: Labels, predicted: Labels, classes: Sequence[str]) -> np.ndarray:

@@ -19,6 +19,6 @@ class Record(Struct):
         write_json(path, msgspec.to_builtins(self))
 
     @classmethod
-    def read(cls, path: Path) -> "Record":
+    def read(cls, path: Path) -> Record:
         raw = read_json(path)
         return cls(raw["scores"], list(map(migration.current, raw["manifests"])))

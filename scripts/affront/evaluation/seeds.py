@@ -7,7 +7,6 @@ part already, so it is taken off the seeds' margin.
 
 from collections.abc import Mapping
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 from scipy.special import ndtr, stdtrit
@@ -15,7 +14,7 @@ from scipy.special import ndtr, stdtrit
 # For each set of seeds, how far each seed (down) is from their mean, on the sample and on each
 # resample (across). Systems with the same set are compared seed by seed, so what their runs share
 # cancels. Other sets count as independent.
-Deviations: TypeAlias = Mapping[tuple[int, ...], np.ndarray]
+type Deviations = Mapping[tuple[int, ...], np.ndarray]
 
 LEVELS = np.linspace(0, 8, 1601)  # of confidence, as normal quantiles
 Z_95 = 1.96

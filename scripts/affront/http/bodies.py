@@ -35,7 +35,7 @@ class Bodies:
                         held = len(body)
                         if self.held > MOST_HELD:
                             raise HTTPException(429, "Too many large requests are in hand.")
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             message = f"The body did not arrive within {self.most_seconds:g} seconds."
             raise HTTPException(408, message, {"connection": "close"}) from None
         else:

@@ -42,7 +42,7 @@ def seal(folder: Path, manifest: Manifest, documents: Collection[str] = ()) -> N
 def read_manifest(folder: Path) -> Manifest:
     try:
         return migration.current(read_json(folder / MANIFEST))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise AffrontError(f"{folder} is not a model folder: it has no {MANIFEST}") from None
     except AffrontError as error:
         raise AffrontError(f"cannot open {folder}: {error}") from None

@@ -35,14 +35,14 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     merge_rarest_into: int | None = None  # the rank of the label that takes the rarest one's posts
     validates: bool = False  # it stops early on validation posts
     trains_on_dev: bool = False  # so it has no dev scores
-    members: tuple["Recipe", ...] = ()  # of a vote
-    pretrained_as: "Recipe | None" = None
+    members: tuple[Recipe, ...] = ()  # of a vote
+    pretrained_as: Recipe | None = None
     emotions: str | None = None  # the user's own file of pre-training posts
-    teacher: "Recipe | None" = None
+    teacher: Recipe | None = None
     soft_labels: int | None = None  # how many posts the teacher labels; by default all
-    panel: tuple["Recipe", ...] = ()  # the teachers of a model that learns from many corpora
+    panel: tuple[Recipe, ...] = ()  # the teachers of a model that learns from many corpora
 
-    def with_parts(self) -> Iterator["Recipe"]:
+    def with_parts(self) -> Iterator[Recipe]:
         yield self
         for part in (*self.members, *self.panel, self.teacher, self.pretrained_as):
             if part:

@@ -30,12 +30,11 @@ class Probe(Model):
         best = LogisticRegression()  # one weight for each label cannot overfit
         if self.reads == "vector":
             best = LogisticRegressionCV(
-                Cs=STRENGTHS,
+                alphas=1 / np.array(STRENGTHS),
                 l1_ratios=[0],
                 cv=StratifiedKFold(3, shuffle=True, random_state=job.seed),
                 scoring="neg_log_loss",
                 max_iter=500,
-                use_legacy_attributes=False,
             )
         best.fit((features - origin) / unit, examples.labels.astype(str))
         weights = best.coef_.T / unit[:, None]

@@ -11,7 +11,7 @@ TRUNCATION = 0.001
 def with_papers(scores: pd.DataFrame) -> pd.DataFrame:
     keys = scores[["task", "split", "system"]].itertuples(index=False, name=None)
     figures = [PAPERS.get(key, (None, None)) for key in keys]
-    verdicts = map(verdict, (f1 for f1, _ in figures), scores["low"], scores["high"])
+    verdicts = map(verdict, (f1 for f1, _ in figures), scores["low"], scores["high"], strict=True)
     theirs = pd.DataFrame(figures, columns=["paper_f1", "paper_accuracy"], dtype=float)
     return scores.join(theirs).assign(verdict=list(verdicts))
 

@@ -64,7 +64,7 @@ def heat_maps(matrix: pd.DataFrame) -> Figure:
         axes = figure.add_subplot(rows, columns, place + 1, title=system)
         cells = panel.set_index("trained_on").reindex(trained_on)[tested_on].to_numpy()
         image = axes.imshow(cells, cmap="Blues", vmin=lowest, vmax=highest, aspect="auto")
-        for row, column in np.argwhere(~np.isnan(cells)):
+        for row, column in np.argwhere(~np.isnan(cells)).tolist():
             colour = "white" if cells[row, column] > lowest + 0.62 * (highest - lowest) else "black"
             frame = {"boxstyle": "square", "fill": False, "edgecolor": colour, "linewidth": 0.7}
             is_own = trained_on[row] == tested_on[column]

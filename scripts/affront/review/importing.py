@@ -129,7 +129,9 @@ class Reading:
             rows = zip(*(as_values(batch[at]) for at in self.kept), strict=True)
             cells = (str(spell(list(row))) for row in rows)
             moments_and_decisions = map(self.seconds, moments), map(self.decision, labels)
-            yield list(map(Arrival, texts, cells, ids, authors, *moments_and_decisions))
+            yield list(
+                map(Arrival, texts, cells, ids, authors, *moments_and_decisions, strict=True)
+            )
             progress(advance=len(texts))
 
     def cells(self, batch: Batch, role: str) -> list[str | None]:

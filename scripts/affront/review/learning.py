@@ -55,7 +55,7 @@ def fitted(db: Connection, model: Scorer) -> Feedback | None:
     if len(rows := db.execute(DECIDED).fetchall()) < FEWEST:
         return None
     blobs, *facts = zip(*rows, strict=True)
-    removed, sampled, counts = map(np.array, facts, (bool, bool, float))
+    removed, sampled, counts = map(np.array, facts, (bool, bool, float), strict=True)
     pool = stored_features([blob for (blob,) in db.execute(TYPICAL)])
     found = fit(stored_features(blobs), removed, counts, pool, 1 + len(model.categories))
     return Feedback(

@@ -46,7 +46,9 @@ class Store:
         address = f"{self.path.absolute().as_uri()}?mode=rw"
         with (
             explained(self.path),
-            closing(sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)) as db,
+            closing(
+                sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
+            ) as db,
         ):
             db.row_factory = sqlite3.Row
             db.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")

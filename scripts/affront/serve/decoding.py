@@ -2,20 +2,17 @@
 
 import json
 import re
-from typing import TypeVar
 
 import msgspec
 
 from affront.serve.refusals import Refusal
-
-Message = TypeVar("Message")
 
 # Google's APIs take a field under either spelling. Within a string, a quote has a backslash.
 SNAKE_CASE_KEY = re.compile(rb'"[a-z]{1,20}(?:_[a-z]{1,20}){1,3}"(?=\s*:)')
 MOST_KEYS = 1000  # of that kind; no request needs more, and each costs a call
 
 
-def decode(body: bytes, kind: type[Message]) -> Message:
+def decode[Message](body: bytes, kind: type[Message]) -> Message:
     body = SNAKE_CASE_KEY.sub(lambda key: camel_case(key[0]), body, MOST_KEYS)
     try:
         try:

@@ -7,10 +7,6 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Condition, Thread
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 LOOP_TURNS = 3  # that a request spends outside the line, in being read and answered
 PAUSE = 0.3  # seconds
@@ -21,7 +17,7 @@ class Busy(Exception):
 
 
 @dataclass(slots=True)
-class Job(Generic[Item, Result]):
+class Job[Item, Result]:
     item: Item
     size: int
     deadline: float
@@ -29,7 +25,7 @@ class Job(Generic[Item, Result]):
     outcome: Result | Exception = field(default_factory=Busy)
 
 
-class Lane(Generic[Item, Result]):
+class Lane[Item, Result]:
     """No job waits for others to join it: a batch is whatever came while the threads were busy.
 
     Deadlines count only while more than `crowd` jobs wait, so that a few clients of a slow model

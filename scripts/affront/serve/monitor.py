@@ -5,13 +5,12 @@ import collections
 import logging
 import time
 import traceback
-from typing import Any, TypeVar
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 log = logging.getLogger(__name__)
 
-Metric = TypeVar("Metric", Counter, Gauge, Histogram)
 
 LOG_SECONDS = 5  # events that follow one another are summed over this time
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 0.8, 2, 5, 15, 60)
@@ -22,7 +21,9 @@ class Monitor:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
 
-        def metric(kind: type[Metric], name: str, about: str, *labels: str, **more: Any) -> Metric:
+        def metric[Metric: (Counter, Gauge, Histogram)](
+            kind: type[Metric], name: str, about: str, *labels: str, **more: Any
+        ) -> Metric:
             return kind(name, about, labels, "affront", registry=self.registry, **more)
 
         self.requests = metric(Counter, "requests", "Requests answered.", "route", "status")

@@ -22,7 +22,7 @@ MOST_SUGGESTIONS = 256
 
 
 class Recorder:
-    def __init__(self, project: "Project", monitor: Monitor) -> None:
+    def __init__(self, project: Project, monitor: Monitor) -> None:
         self.project, self.monitor = project, monitor
         self.writer = ThreadPoolExecutor(1)
         self.flagged: deque[tuple[str, Row]] = deque()

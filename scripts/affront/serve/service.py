@@ -25,7 +25,7 @@ DoNotStore = Annotated[
 
 
 class Service:
-    def __init__(self, source: "Scorer | Project", key: str | None, most_seconds: float) -> None:
+    def __init__(self, source: Scorer | Project, key: str | None, most_seconds: float) -> None:
         self.key, self.monitor = key, Monitor()
         if isinstance(source, Scorer):
             self.scheduler, self.recorder = Scheduler(lambda: source, most_seconds), None

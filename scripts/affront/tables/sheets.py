@@ -53,7 +53,7 @@ class Sheet:
     def has_header(self, hints: Hints) -> bool:
         return any(is_named(row, hints) for row in islice(self.sample.values(), LONGEST_TITLE))
 
-    def may_continue(self, posts: "Sheet") -> bool:
+    def may_continue(self, posts: Sheet) -> bool:
         """Whether it could hold more posts, and not just notes on them."""
         columns = list(zip_longest(*self.sample.values()))
         is_table = len(self.sample) > LONGEST_NOTES or self.width() == posts.width() > 1

@@ -6,18 +6,13 @@ import io
 import lzma
 import math
 import re
-import sys
 import zlib
 from collections.abc import Callable
+from compression import zstd
 from pathlib import Path
 from typing import IO, Any, TextIO
 
 from affront.errors import AffrontError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]  # the first that fits is taken
 BYTE_ORDER_MARK = re.compile(rb"\xff\xfe(\0\0)?|(\0\0)?\xfe\xff")

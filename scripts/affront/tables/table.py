@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -14,7 +13,6 @@ from affront.tables.columns import name_key, post_columns
 __all__ = ["Batch", "Column", "Hints", "Table", "as_text", "concatenated", "name_key", "taken"]
 
 Batch = list[Column]
-T = TypeVar("T")
 
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 8_000_000
@@ -82,7 +80,7 @@ class Table:
         return f"The columns are: {', '.join(names)}."
 
 
-def in_batches(rows: Iterator[T], longest: int, width: int) -> Iterator[list[T]]:
+def in_batches[T](rows: Iterator[T], longest: int, width: int) -> Iterator[list[T]]:
     """Fewer at a time if a row has many characters or cells."""
     size = max(10, min(BATCH_ROWS, BATCH_CHARACTERS // (longest + 50 * width)))
     return iter(lambda: list(islice(rows, size)), [])

@@ -1,15 +1,12 @@
 """Remembering a function of a word, in bounded memory. A hit costs less than lru_cache's."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 MOST_WORDS = 1 << 18
 LONGEST_WORD = 200
 
-Value = TypeVar("Value")
 
-
-class Memo(dict[str, Value]):
+class Memo[Value](dict[str, Value]):
     def __init__(self, function: Callable[[str], Value]) -> None:
         self.function = function
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Texts: TypeAlias = Sequence[str] | np.ndarray | pa.Array
+type Texts = Sequence[str] | np.ndarray | pa.Array
 
 
 def as_arrow(texts: Texts) -> pa.Array:

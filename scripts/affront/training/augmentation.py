@@ -56,7 +56,7 @@ class Augmenter:
             for head in self.heads
         ]
         weights = [relevance(self.offence(by_head[0])) if head.under else 1 for head in self.heads]
-        soft = np.hstack(list(map(np.multiply, by_head, weights))).astype(np.float32)
+        soft = np.hstack(list(map(np.multiply, by_head, weights, strict=True))).astype(np.float32)
         rows = taught.index.get_indexer(self.texts)
         self.targets[rows >= 0] = (self.targets[rows >= 0] + soft[rows[rows >= 0]]) / 2
         unlabelled = ~taught.index.isin(self.texts)

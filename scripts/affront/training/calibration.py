@@ -41,7 +41,7 @@ class Calibrated(PassageClassifier, Model):
             self.calibrate_on(job.validation)
         if job.validation or self.multiples:
             adjustments = (self.adjustment[columns] for columns in self.columns)
-            self.heads = list(map(with_threshold, self.heads, adjustments))
+            self.heads = list(map(with_threshold, self.heads, adjustments, strict=True))
 
     def calibrate_on(self, validation: Examples) -> None:
         logits = self.read(normalise(validation.posts))

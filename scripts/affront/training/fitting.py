@@ -32,7 +32,7 @@ class Viewed:
     rows: pd.DataFrame
     inputs: np.ndarray
 
-    def only(self, rows: pd.DataFrame) -> "Viewed":
+    def only(self, rows: pd.DataFrame) -> Viewed:
         return Viewed(rows, self.inputs)
 
     @property

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -15,8 +14,8 @@ from affront.tables.reading import open_table
 from affront.tables.table import Hints, Table, as_text, name_key
 from affront.training.options import as_list
 
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-Data: TypeAlias = Source | Sequence[Source]
+type Source = str | os.PathLike[str] | pd.DataFrame
+type Data = Source | Sequence[Source]
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Dataset:
     own_files: OwnCorpus | None = None  # a user's files, which an experiment takes as a corpus
     is_sample: bool = False
     encoder: str | None = None  # it takes the place of each system's own
-    pretraining: "Dataset | None" = None
+    pretraining: Dataset | None = None
     extra_file: Path | None = None  # more training posts, in the corpus's format
 
     @property

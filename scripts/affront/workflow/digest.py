@@ -50,7 +50,7 @@ def summary(path: Path) -> tuple[str, list[str]]:
     entry = PARSED / hashlib.sha256(source).hexdigest()
     try:
         digest, imports, data_files = json.loads(entry.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         digest, imports, data_files = parse(source)
         if PARSED.parent.is_dir():  # only in a folder that the workflow has run in
             with suppress(OSError):

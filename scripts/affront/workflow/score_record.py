@@ -56,7 +56,7 @@ class Record(msgspec.Struct, frozen=True):
     def read(cls, scored: Path) -> Self | None:
         try:
             return msgspec.json.decode(record_path(scored).read_bytes(), type=cls)
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return None
 
     def write(self, scored: Path) -> None:

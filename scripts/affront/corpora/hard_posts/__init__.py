@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 DATA_FILES = ("train.tsv", "test.tsv", "train-everyday.tsv", "train-languages.tsv")
 
 
-def read_hard_posts() -> "pd.DataFrame":
+def read_hard_posts() -> pd.DataFrame:
     """The posts of one contrast group share their wording, so they stay in one split."""
     files = (Path(__file__).with_name(name) for name in DATA_FILES)
     posts = stacked(*(read_table(file).assign(split=file.stem.split("-")[0]) for file in files))

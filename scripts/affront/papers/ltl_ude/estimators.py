@@ -47,11 +47,14 @@ def fit_classifier(
     module, class_name = CLASSIFIERS[name]
     estimator = getattr(import_module(f"sklearn.{module}"), class_name)(random_state=seed)
     try:
+        if name == "logreg" and options.get("C"):  # the paper's name for 1 / alpha
+            options = dict(options)
+            options.setdefault("alpha", 1 / options.pop("C"))
         estimator.set_params(**options)
         if name == "svm":
             return fit_svm(estimator, features, labels, rows)
         estimator.fit(features[rows], labels[rows])
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
         raise AffrontError(f"{name}: {error}") from error
     if name == "logreg":
         return {"weights0": estimator.coef_.T, "intercepts0": estimator.intercept_}

@@ -7,12 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from gensim.models import KeyedVectors
-from gensim.models.fasttext import load_facebook_vectors
-from gensim.utils import open as open_compressed
 
 from affront.errors import AffrontError
 from affront.files import atomic, write_json
+
+try:
+    from gensim.models import KeyedVectors
+    from gensim.models.fasttext import load_facebook_vectors
+    from gensim.utils import open as open_compressed
+except ModuleNotFoundError as error:
+    raise AffrontError(
+        "reading a file of word vectors needs gensim: run `sh envs/install-gensim.sh` in a "
+        "checkout of affront"
+    ) from error
 
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 

@@ -22,14 +22,14 @@ class SequenceReader(nn.Module):
     def forward(self, table: Tensor, sequences: Sequence[Sequence[int]]) -> Tensor:
         """Each sequence lists rows of `table`."""
         order = np.argsort([-len(sequence) for sequence in sequences], kind="stable")
-        rows, mirror, step_sizes = pack([sequences[index] for index in order])
+        rows, mirror, step_sizes = pack([sequences[index] for index in order.tolist()])
         states, final = self.sweep(0, table, (rows, rows[mirror]), step_sizes)
         for layer in range(1, self.gru.num_layers):
             forwards, backwards = torch.cat(states, dim=1)
             table = torch.cat([forwards, backwards.index_select(0, mirror)], dim=1)
             table = sliced_dropout(table, self.gru.dropout, self.training)
             states, final = self.sweep(layer, table, (torch.arange(len(rows)), mirror), step_sizes)
-        return torch.cat([*final], dim=1)[np.argsort(order)]
+        return torch.cat([*final], dim=1)[torch.from_numpy(np.argsort(order))]
 
     def sweep(
         self, layer: int, table: Tensor, rows: tuple[Tensor, Tensor], step_sizes: list[int]
@@ -40,7 +40,7 @@ class SequenceReader(nn.Module):
             torch.stack(pair).view(2, 3, self.gru.hidden_size, -1).mT.unbind(1)
             for pair in zip(*self.gru.all_weights[2 * layer : 2 * layer + 2], strict=True)
         )
-        biases = *map(torch.add, input_biases[:2], state_biases), input_biases[2]
+        biases = *map(torch.add, input_biases[:2], state_biases[:2], strict=True), input_biases[2]
         inputs = table.index_select(0, torch.cat(rows)).view(2, -1, table.shape[1])
         gates = (
             bias.baddbmm(inputs, weight).split(step_sizes, dim=1)

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from affront.papers.ltl_ude.word2vec import convert
 from affront.workflow.steps.command import run
 
 
 def main(source: Path, out: Path) -> None:
+    from affront.papers.ltl_ude.word2vec import convert  # here, so a lacking gensim is one line
+
     convert(source, out)
 
 
