@@ -5,6 +5,7 @@ import ctypes
 import gc
 import os
 import platform
+import sys
 
 M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8
 
@@ -20,7 +21,12 @@ def keep_freed_memory() -> None:
 
 def skip_last_collection() -> None:
     """Searching pandas and its like for cycles as Python exits takes a fifth of a short process."""
-    atexit.register(gc.freeze)
+
+    @atexit.register
+    def freeze() -> None:
+        # PyTorch's Triton would list its objects as leaks, and bury an error's message.
+        if "triton" not in sys.modules:
+            gc.freeze()
 
 
 def prepare_for_scoring() -> None:
