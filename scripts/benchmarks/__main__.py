@@ -43,7 +43,7 @@ def compact(folder: Path) -> Rows:
 
     peers = [
         ("toxic-bert, fp32", peer("toxic-bert", PEER_SAMPLE), 100.0),
-        ("toxic-bert, sorted, bf16", peer("toxic-bert-tuned", 4 * PEER_SAMPLE), 10.0),
+        ("toxic-bert, at its best", peer("toxic-bert-tuned", 4 * PEER_SAMPLE), 10.0),
     ]
     ours = score(write_posts(folder / "posts.csv", 30_000), "compact", 30_000)
     return race("score 30,000 posts, compact", ours, peers, ROUNDS)

@@ -112,7 +112,7 @@ def serving(folder: Path) -> Rows:
     with started([PEER, "tuned"], file, as_peer) as server:
         tuned = server.speed()
         tuned_tail = server.tail_at_half_of(tuned)
-    work, batching = "serve single posts", "toxic-bert in LitServe, batched, bf16"
+    work, batching = "serve single posts", "toxic-bert in LitServe, at its best"
     return [
         *row(work, ours, "toxic-bert in LitServe", plain, 30),
         *row(work, ours, batching, tuned, 6),
