@@ -94,14 +94,17 @@ def plausibility(
         return None
     if len(row) > MOST_COLUMNS and is_table and dialect.separator in SEPARATORS:
         raise AffrontError(f"it has over {MOST_COLUMNS:,} columns; see --format lines")
+    is_unusual = dialect.separator not in SEPARATORS
+    if is_unusual and not (at == 0 and named and below):
+        return None
 
     sure = grid.is_sure_header(row, below)
     # A comma and a space is how sentences are written too.
     in_prose = dialect.padded or all(cell[:1] == " " for cell in row[1:])
     under_name = at > 0 and not sure and is_named(rows[0], hints)  # as in one column of posts
     agreement = widths[at:].count(len(row)) / len(widths[at:] if sure or named else widths)
-    if dialect.separator not in SEPARATORS:
-        fits = at == 0 and named and sure and agreement == 1 and bool(below) and not in_prose
+    if is_unusual:
+        fits = sure and agreement == 1 and not in_prose
     elif named and at == 0 and (sure or (is_table and not in_prose)):
         fits = True
     elif named:  # a post can have "comment" between commas too

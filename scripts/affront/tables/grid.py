@@ -35,9 +35,10 @@ def filled(row: Row) -> list[int]:
 def sample_of(rows: Iterable[Row]) -> Sample:
     sample, characters = {}, 0
     for at, row in enumerate(rows):
-        if filled(row):
-            sample[at] = [spell(cell) or "" for cell in row]
-            characters += len(row) + sum(map(len, sample[at]))
+        cells = [spell(cell) or "" for cell in row]
+        if any(map(str.strip, cells)):
+            sample[at] = cells
+            characters += len(row) + sum(map(len, cells))
         if len(sample) >= (SAMPLE_ROWS if characters < SAMPLE_CHARACTERS else 2 * LONGEST_TITLE):
             break
     return sample

@@ -6,7 +6,7 @@ paths within it. So in `items.snippet.textDisplay`, the place may be `items`.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -198,8 +198,8 @@ def named_posts(found: Survey, hints: Hints) -> dict[Keys, list[Keys]]:
     return {place: shallowest(fields) for place, fields in places.items()}
 
 
-def is_inside(place: Keys, others: Iterable[Keys]) -> bool:
-    return any(len(other) < len(place) and place[: len(other)] == other for other in others)
+def is_inside(place: Keys, others: Container[Keys]) -> bool:
+    return any(place[:depth] in others for depth in range(len(place)))
 
 
 def find_posts(found: Survey) -> dict[Keys, list[Keys]]:
