@@ -92,9 +92,9 @@ def plausibility(
     row, below, named = rows[at], rows[at + 1 :], bool(headers)
     if len(row) == 1 or (dialect.separator == ";" and CUT_ENTITY.search(row[0][-12:])):
         return None
-    if len(row) > MOST_COLUMNS and is_table and dialect.separator in SEPARATORS:
-        raise AffrontError(f"it has over {MOST_COLUMNS:,} columns; see --format lines")
     is_unusual = dialect.separator not in SEPARATORS
+    if len(row) > MOST_COLUMNS and is_table and not is_unusual:
+        raise AffrontError(f"it has over {MOST_COLUMNS:,} columns; see --format lines")
     if is_unusual and not (at == 0 and named and below):
         return None
 
